@@ -16,5 +16,5 @@ export type {
   TransportConnection,
   TransportListener,
 } from './room/types.js';
-export { createIdentity, type Identity, importIdentity } from './session/identity.js';
-export { createInvite, type InviteOptions, parseInvite } from './session/invite.js';
+export { createIdentity, type Identity, importIdentity } from './identity/identity.js';
+export { createInvite, type InviteOptions, parseInvite } from './identity/invite.js';

@@ -6,8 +6,8 @@ import { resolveSuite } from '../../src/group/suite.js';
 import type { StaticPublicKey } from '../../src/kem/held-keys.js';
 import { prepareCredentials, type Credentials } from '../../src/room/credentials.js';
 import { Roster, type Peer } from '../../src/room/roster.js';
-import { sealRecords } from '../../src/session/cards.js';
-import { attemptContext } from '../../src/session/key-schedule.js';
+import { sealRecords } from '../../src/identity/cards.js';
+import { attemptContext } from '../../src/messaging/key-schedule.js';
 import {
   memberFrames,
   relayFrames,

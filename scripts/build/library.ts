@@ -6,7 +6,7 @@ import { fromRoot } from '../support/paths.js';
 import { runTool } from '../support/tools.js';
 import { entryPoints } from './entry-points.js';
 
-const sourceFolders = ['src', 'server'];
+const sourceFolders = ['src', 'server', 'cli'];
 
 /** The files that decide what the library compiles to. */
 export function libraryInputs(): string[] {

@@ -1,6 +1,7 @@
 // Imports point down only. This table says what each folder may import, and ESLint enforces it.
 
-const belowPair = ['base', 'core', 'kem', 'sign'];
+const primitives = ['base', 'core', 'kem', 'sign'];
+const protocols = [...primitives, 'exchange', 'group'];
 /** @type {Record<string, string[]>} */
 const foldersBelow = {
   base: [],
@@ -8,16 +9,16 @@ const foldersBelow = {
   wire: ['base'],
   kem: ['base', 'core'],
   sign: ['base', 'core'],
-  pair: belowPair,
-  group: ['base', 'core', 'kem', 'sign', 'pair'],
-  session: ['base', 'core', 'kem', 'sign', 'pair', 'group', 'wire'],
-  room: ['base', 'core', 'kem', 'sign', 'pair', 'group', 'wire', 'session'],
-  research: ['base', 'core', 'kem', 'sign', 'pair', 'group'],
-  storage: ['base', 'group', 'session'],
-  media: ['base', 'core', 'session', 'room'],
+  exchange: primitives,
+  group: [...primitives, 'exchange'],
+  identity: [...protocols, 'wire'],
+  messaging: [...protocols, 'wire', 'identity'],
+  room: [...protocols, 'wire', 'identity', 'messaging'],
+  pair: [...primitives, 'exchange', 'identity'],
+  research: protocols,
+  storage: ['base', 'core', 'group', 'identity'],
+  media: ['base', 'core', 'identity', 'room'],
 };
-// The two-party session signs with identities, so it sits above src/session, unlike its folder.
-const belowPairSession = [...belowPair, 'pair', 'session'];
 const relayLayers = ['base', 'wire'];
 const layers = Object.keys(foldersBelow);
 
@@ -60,10 +61,13 @@ const nodeBan = { regex: '^node:', message: 'The library also runs in browsers.'
 const libraryBans = [
   nodeBan,
   { regex: '^pq-conclave($|/)', message: 'Inside the library, import by relative path.' },
-  relativeImportOf(['server', 'web', 'bench', 'scripts'], 'The library stands alone.'),
+  relativeImportOf(['server', 'cli', 'web', 'bench', 'scripts'], 'The library stands alone.'),
 ];
-const serverBan = relativeImportOf(['web', 'bench', 'scripts'], 'These are not in the package.');
-const internalsBan = relativeImportOf(['src', 'server', 'dist'], "Import from 'pq-conclave'.");
+const unshippedBan = relativeImportOf(['web', 'bench', 'scripts'], 'These are not in the package.');
+const internalsBan = relativeImportOf(
+  ['src', 'server', 'cli', 'dist'],
+  "Import from 'pq-conclave'.",
+);
 
 /**
  * @param {string[]} allowed
@@ -79,12 +83,6 @@ const relayBan = {
   message: `The relay knows nothing of keys or WASM. It may use: ${relayLayers.join(', ')}.`,
 };
 
-/** @type {Ban} */
-const pairSessionBan = {
-  regex: '(^|/)pair/(session/|index\\.js$)',
-  message: 'src/pair/session sits above src/session, and only src/pair/index.ts may import it.',
-};
-
 /**
  * @param {string} layer
  * @param {string[]} below
@@ -93,7 +91,7 @@ const pairSessionBan = {
 function bansOf(layer, below) {
   const message = `The layers below src/${layer} are: ${below.join(', ') || 'none'}.`;
   const others = relativeImportOf(layersOtherThan([layer, ...below]), message);
-  return [...libraryBans, pairSessionBan, others];
+  return [...libraryBans, others];
 }
 
 /** @type {Ban} */
@@ -106,20 +104,15 @@ export const layerRules = [
     forbid([`src/${layer}/**`], bansOf(layer, below)),
     forbid([`src/${layer}/*`], [...bansOf(layer, below), entryBan]),
   ]),
-  {
-    ...forbid(
-      ['src/pair/*'],
-      [...bansOf('pair', belowPair), entryBan, { ...pairSessionBan, regex: '^\\./session/' }],
-    ),
-    ignores: ['src/pair/index.ts'],
-  },
-  forbid(['src/pair/session/**'], [...bansOf('pair/session', belowPairSession), entryBan]),
   // Only the "node" export condition leads here.
   forbid(
     ['src/storage/node/*'],
     libraryBans.filter((ban) => ban !== nodeBan),
   ),
-  forbid(['server/**'], [serverBan, relayBan]),
-  forbid(['server/cli/**'], [serverBan]),
+  forbid(
+    ['server/**'],
+    [unshippedBan, relayBan, relativeImportOf(['cli'], 'The command runs the relay.')],
+  ),
+  forbid(['cli/**'], [unshippedBan]),
   forbid(['web/**'], [internalsBan]),
 ];

@@ -2,10 +2,10 @@ import { Alarm, systemClock } from '../../src/base/clock.js';
 import { ConclaveError } from '../../src/base/errors.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
 import type { JoinRequest } from '../hub/hub.js';
-import type { Link, Session } from '../hub/types.js';
+import type { Link, Inlet } from '../hub/types.js';
 import { messageOf } from '../relay/listener.js';
 import type { Metrics } from '../relay/metrics.js';
-import { ENDED_SESSION, RESTARTING, type Rooms, type RoomsEnvironment } from '../relay/rooms.js';
+import { ENDED_INLET, RESTARTING, type Rooms, type RoomsEnvironment } from '../relay/rooms.js';
 import type { RedisOptions } from '../relay/types.js';
 import { CUT_OFF, Term } from './term.js';
 
@@ -60,10 +60,10 @@ export class Cluster implements Rooms {
     return this.#term?.rooms.memberCount ?? 0;
   }
 
-  join(request: JoinRequest, link: Link): Session {
+  join(request: JoinRequest, link: Link): Inlet {
     if (this.#term?.lease.isHeld) return this.#term.join(request, link);
     link.close(CLOSE.restarting, CUT_OFF);
-    return ENDED_SESSION;
+    return ENDED_INLET;
   }
 
   async close(): Promise<void> {

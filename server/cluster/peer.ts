@@ -5,10 +5,10 @@ import { CLOSE, type CloseCode } from '../../src/wire/close-codes.js';
 import { memberFrames } from '../../src/wire/frames.js';
 import { SEND_WINDOW_BYTES } from '../../src/wire/limits.js';
 import { type JoinRequest, readJoin } from '../hub/hub.js';
-import type { Link, Session } from '../hub/types.js';
+import type { Link, Inlet } from '../hub/types.js';
 import type { RelayLimits } from '../relay/limits.js';
-import { ENDED_SESSION } from '../relay/rooms.js';
-import { Channel } from './channel.js';
+import { ENDED_INLET } from '../relay/rooms.js';
+import { Trunk } from './trunk.js';
 import { Outbox, type Passenger } from './outbox.js';
 import { batchLayout, type Packet, type PeerRecord, RECORD } from './packets.js';
 
@@ -21,7 +21,7 @@ export interface PeerEnvironment {
   readonly limits: RelayLimits;
   readonly timeoutMs: number;
   /** Seats one of the other relay's members in a room here. */
-  host(request: JoinRequest, link: Link): Session;
+  host(request: JoinRequest, link: Link): Inlet;
   transmit(packet: Omit<Packet, 'from'>): void;
   broken(cause: string): void;
 }
@@ -30,15 +30,15 @@ export interface PeerEnvironment {
 export class Peer {
   readonly #environment: PeerEnvironment;
   readonly #outbox = new Outbox();
-  readonly #channel: Channel;
+  readonly #trunk: Trunk;
   readonly #travellers = new Map<number, Link>();
-  readonly #guests = new Map<number, Session>();
+  readonly #guests = new Map<number, Inlet>();
   #nextId = 0;
   #isFlushDue = false;
 
   constructor(environment: PeerEnvironment) {
     this.#environment = environment;
-    this.#channel = new Channel(systemClock, environment.timeoutMs, {
+    this.#trunk = new Trunk(systemClock, environment.timeoutMs, {
       takeBatch: () => this.#outbox.takeBatch(),
       deliverBatch: (batch) => {
         for (const record of decode(batchLayout, batch)) this.#apply(record);
@@ -53,32 +53,32 @@ export class Peer {
   }
 
   /** Seats one of our members in a room that the other relay owns. */
-  forward({ frame }: JoinRequest, link: Link): Session {
+  forward({ frame }: JoinRequest, link: Link): Inlet {
     if (this.#outbox.queuedBytes > CONGESTED_BYTES) {
       link.close(CLOSE.restarting, CONGESTED);
-      return ENDED_SESSION;
+      return ENDED_INLET;
     }
     const traveller = { id: this.#nextId++ >>> 0, queuedBytes: 0 };
     this.#travellers.set(traveller.id, link);
     // The token has been checked here, and stays out of Redis.
     this.#post(RECORD.join, traveller, encode(memberFrames, { ...frame, token: NOTHING }));
-    return this.#sessionOf(traveller, link);
+    return this.#inletOf(traveller, link);
   }
 
   receive(packet: Packet): void {
-    this.#channel.receive(packet);
+    this.#trunk.receive(packet);
   }
 
   close(reason: string): void {
-    this.#channel.close();
+    this.#trunk.close();
     const guests = [...this.#guests.values()];
     this.#guests.clear();
     for (const link of this.#travellers.values()) link.close(CLOSE.restarting, reason);
     this.#travellers.clear();
-    for (const session of guests) session.end();
+    for (const inlet of guests) inlet.end();
   }
 
-  #sessionOf(traveller: Passenger, link: Link): Session {
+  #inletOf(traveller: Passenger, link: Link): Inlet {
     // More than a member that keeps to its send window can have outstanding.
     const maxQueuedBytes = 2 * (this.#environment.limits.maxFrameBytes + SEND_WINDOW_BYTES);
     const end = (): void => {
@@ -122,10 +122,10 @@ export class Peer {
 
   #welcome(guest: Passenger, request: JoinRequest): void {
     const close = (code: CloseCode, reason: string): void => {
-      const session = this.#dropGuest(guest.id);
-      if (!session) return;
+      const inlet = this.#dropGuest(guest.id);
+      if (!inlet) return;
       this.#post(RECORD.close, guest, Buffer.from(reason), code);
-      queueMicrotask(() => session.end());
+      queueMicrotask(() => inlet.end());
     };
     const send = (frame: Uint8Array): void => {
       if (!this.#guests.has(guest.id)) return;
@@ -135,20 +135,20 @@ export class Peer {
         this.#post(RECORD.send, guest, frame);
       }
     };
-    // The link is used before `host` returns the session.
-    let session = ENDED_SESSION;
+    // The link is used before `host` returns the inlet.
+    let inlet = ENDED_INLET;
     this.#guests.set(guest.id, {
-      receive: (frame) => session.receive(frame),
-      end: () => session.end(),
+      receive: (frame) => inlet.receive(frame),
+      end: () => inlet.end(),
     });
     if (this.#outbox.queuedBytes > CONGESTED_BYTES) close(CLOSE.restarting, CONGESTED);
-    else session = this.#environment.host(request, { send, close });
+    else inlet = this.#environment.host(request, { send, close });
   }
 
-  #dropGuest(id: number): Session | undefined {
-    const session = this.#guests.get(id);
+  #dropGuest(id: number): Inlet | undefined {
+    const inlet = this.#guests.get(id);
     this.#guests.delete(id);
-    return session;
+    return inlet;
   }
 
   #post(kind: number, passenger: Passenger, data: Uint8Array, code?: number): void {
@@ -157,7 +157,7 @@ export class Peer {
     this.#isFlushDue = true;
     setImmediate(() => {
       this.#isFlushDue = false;
-      this.#channel.flush();
+      this.#trunk.flush();
     });
   }
 }

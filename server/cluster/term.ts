@@ -1,10 +1,10 @@
 import { decode, encode } from '../../src/base/codec.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
 import type { JoinRequest } from '../hub/hub.js';
-import type { Link, Session } from '../hub/types.js';
+import type { Link, Inlet } from '../hub/types.js';
 import { messageOf } from '../relay/listener.js';
-import { PendingSession } from '../relay/pending-session.js';
-import { ENDED_SESSION, LocalRooms, type RoomsEnvironment } from '../relay/rooms.js';
+import { PendingInlet } from '../relay/pending-inlet.js';
+import { ENDED_INLET, LocalRooms, type RoomsEnvironment } from '../relay/rooms.js';
 import type { RedisOptions } from '../relay/types.js';
 import { Lease } from './lease.js';
 import { packetLayout } from './packets.js';
@@ -49,7 +49,7 @@ export class Term {
   }
 
   /** Seats one of this relay's own members, here or with the room's owner. */
-  join(request: JoinRequest, socket: Link): Session {
+  join(request: JoinRequest, socket: Link): Inlet {
     const link = this.#fence(socket);
     return this.#seat(request, link, (owner) => this.#peerFor(owner).forward(request, link));
   }
@@ -77,15 +77,15 @@ export class Term {
     };
   }
 
-  #seat(request: JoinRequest, link: Link, elsewhere: (owner: string) => Session): Session {
+  #seat(request: JoinRequest, link: Link, elsewhere: (owner: string) => Inlet): Inlet {
     if (this.rooms.has(request.roomId)) return this.rooms.join(request, link);
-    const session = new PendingSession(link);
+    const inlet = new PendingInlet(link);
     this.#claim(request.roomId, (owner) => {
       if (owner === undefined) link.close(CLOSE.restarting, CUT_OFF);
-      else if (owner === this.lease.id) session.start(() => this.rooms.join(request, link));
-      else session.start(() => elsewhere(owner));
+      else if (owner === this.lease.id) inlet.start(() => this.rooms.join(request, link));
+      else inlet.start(() => elsewhere(owner));
     });
-    return session;
+    return inlet;
   }
 
   #claim(roomId: string, onOwner: (owner: string | undefined) => void): void {
@@ -128,7 +128,7 @@ export class Term {
       host: (request, link) =>
         this.#seat(request, link, () => {
           link.close(CLOSE.restarting, 'this room has moved to another relay');
-          return ENDED_SESSION;
+          return ENDED_INLET;
         }),
       transmit: (packet) => this.lease.send(leaseId, encode(packetLayout, { ...packet, from })),
       broken: this.#onFailure,

@@ -11,7 +11,7 @@ import {
 } from '../../src/wire/frames.js';
 import { ROOM_ID_LABEL } from '../../src/wire/limits.js';
 import { RelayRoom } from './relay-room.js';
-import { type HubEnvironment, type Link, type Session, Violation } from './types.js';
+import { type HubEnvironment, type Link, type Inlet, Violation } from './types.js';
 
 export interface JoinRequest {
   /** In hexadecimal. */
@@ -58,7 +58,7 @@ export class Hub {
   }
 
   /** Seats a member, or throws a Violation and leaves the link for the caller to close. */
-  join({ roomId, frame }: JoinRequest, link: Link): Session {
+  join({ roomId, frame }: JoinRequest, link: Link): Inlet {
     const { maxKeyBytes } = this.#environment.limits;
     if (frame.kemKey.length + frame.signingKey.length > maxKeyBytes) {
       throw new Violation(CLOSE.frameTooLarge, `public keys may take ${maxKeyBytes} bytes`);

@@ -9,7 +9,7 @@ export interface Link {
 }
 
 /** The way from one member. Both methods do nothing once the hub has closed the link. */
-export interface Session {
+export interface Inlet {
   receive(frame: Uint8Array): void;
   end(): void;
 }

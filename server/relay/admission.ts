@@ -1,9 +1,9 @@
 // From a connection's first frame to its seat: read the join, ask the hook, find the room.
 import { CLOSE } from '../../src/wire/close-codes.js';
 import { type JoinRequest, readJoin } from '../hub/hub.js';
-import { type Link, type Session, Violation } from '../hub/types.js';
-import { PendingSession } from './pending-session.js';
-import { ENDED_SESSION, roomLabel, type Rooms } from './rooms.js';
+import { type Link, type Inlet, Violation } from '../hub/types.js';
+import { PendingInlet } from './pending-inlet.js';
+import { ENDED_INLET, roomLabel, type Rooms } from './rooms.js';
 import type { Settings } from './settings.js';
 import type { AuthorizationRequest, Authorize } from './types.js';
 
@@ -40,18 +40,18 @@ export class Admission {
     this.#rooms = rooms;
   }
 
-  open(firstFrame: Uint8Array, link: Link, caller: Caller): Session {
+  open(firstFrame: Uint8Array, link: Link, caller: Caller): Inlet {
     const { authorize, logger } = this.#settings;
     try {
       const request = readJoin(firstFrame);
       logger.debug({ address: caller.address, room: roomLabel(request.roomId) }, 'join requested');
       if (!authorize) return this.#rooms.join(request, link);
-      const session = new PendingSession(link);
+      const inlet = new PendingInlet(link);
       void this.#judge(authorize, request, caller).then((refusal) => {
         if (refusal) link.close(refusal.code, refusal.message);
-        else session.start(() => this.#rooms.join(request, link));
+        else inlet.start(() => this.#rooms.join(request, link));
       });
-      return session;
+      return inlet;
     } catch (error) {
       if (error instanceof Violation) {
         link.close(error.code, error.message);
@@ -59,7 +59,7 @@ export class Admission {
         link.close(CLOSE.internalError, 'the relay failed');
         logger.error({ err: error }, 'a join failed');
       }
-      return ENDED_SESSION;
+      return ENDED_INLET;
     }
   }
 

@@ -3,10 +3,10 @@ import { WebSocket } from 'ws';
 import { Alarm, systemClock } from '../../src/base/clock.js';
 import { CLOSE, type CloseCode } from '../../src/wire/close-codes.js';
 import { TokenBucket } from '../hub/token-bucket.js';
-import type { Link, Session } from '../hub/types.js';
+import type { Link, Inlet } from '../hub/types.js';
 import { FRAME_OVERHEAD_BYTES, type RelayLimits } from './limits.js';
 import type { Traffic } from './metrics.js';
-import { ENDED_SESSION } from './rooms.js';
+import { ENDED_INLET } from './rooms.js';
 import type { FrameWriter } from './frame-writer.js';
 
 const MAX_REASON_BYTES = 123;
@@ -50,8 +50,8 @@ export class MemberSocket implements Link {
   /** First the deadline to join, then the heartbeat. */
   readonly #alarm = new Alarm(systemClock);
   readonly #pings = new TokenBucket(systemClock, PINGS_PER_SECOND, PINGS_PER_SECOND);
-  #open: ((firstFrame: Uint8Array) => Session) | undefined;
-  #session = ENDED_SESSION;
+  #open: ((firstFrame: Uint8Array) => Inlet) | undefined;
+  #inlet = ENDED_INLET;
   #unwrittenFrames = 0;
   #wasHeard = true;
   #end: SocketEnd | undefined;
@@ -74,8 +74,8 @@ export class MemberSocket implements Link {
     });
   }
 
-  /** Passes the first frame to `open`, and every later one to the session that it returns. */
-  awaitJoin(open: (firstFrame: Uint8Array) => Session): void {
+  /** Passes the first frame to `open`, and every later one to the inlet that it returns. */
+  awaitJoin(open: (firstFrame: Uint8Array) => Inlet): void {
     const { joinTimeoutMs } = this.#environment.limits;
     this.#open = open;
     this.#alarm.set(joinTimeoutMs, () => {
@@ -134,9 +134,9 @@ export class MemberSocket implements Link {
       const open = this.#open;
       this.#open = undefined;
       this.#scheduleHeartbeat();
-      this.#session = open(frame);
+      this.#inlet = open(frame);
     } else {
-      this.#session.receive(frame);
+      this.#inlet.receive(frame);
     }
   }
 
@@ -164,8 +164,8 @@ export class MemberSocket implements Link {
     this.#alarm.clear();
     // The hub may be the caller, and must not be entered twice.
     queueMicrotask(() => {
-      this.#session.end();
-      this.#session = ENDED_SESSION;
+      this.#inlet.end();
+      this.#inlet = ENDED_INLET;
     });
     return end;
   }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { type Clock, systemClock } from '../../src/base/clock.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
 import { Hub, type JoinRequest } from '../hub/hub.js';
-import { type HubObserver, type Link, type Session, Violation } from '../hub/types.js';
+import { type HubObserver, type Link, type Inlet, Violation } from '../hub/types.js';
 import type { RelayLimits } from './limits.js';
 import type { Logger } from './types.js';
 
@@ -13,7 +13,7 @@ export interface Rooms {
   readonly roomCount: number;
   readonly memberCount: number;
   /** Never throws: a member that cannot be seated has its link closed. */
-  join(request: JoinRequest, link: Link): Session;
+  join(request: JoinRequest, link: Link): Inlet;
   close(): void | Promise<void>;
 }
 
@@ -23,7 +23,7 @@ export interface RoomsEnvironment {
   readonly logger: Logger;
 }
 
-export const ENDED_SESSION: Session = { receive: () => undefined, end: () => undefined };
+export const ENDED_INLET: Inlet = { receive: () => undefined, end: () => undefined };
 
 export const RESTARTING = 'the relay is restarting';
 const FAILED = 'the relay failed';
@@ -70,7 +70,7 @@ export class LocalRooms implements Rooms {
     return this.#hub.hasRoom(roomId);
   }
 
-  join(request: JoinRequest, link: Link): Session {
+  join(request: JoinRequest, link: Link): Inlet {
     try {
       return this.#guard(request.roomId, this.#hub.join(request, link));
     } catch (error) {
@@ -80,7 +80,7 @@ export class LocalRooms implements Rooms {
         link.close(CLOSE.internalError, FAILED);
         this.#abandon(request.roomId, error);
       }
-      return ENDED_SESSION;
+      return ENDED_INLET;
     }
   }
 
@@ -88,18 +88,18 @@ export class LocalRooms implements Rooms {
     this.#hub.closeAll(CLOSE.restarting, reason);
   }
 
-  #guard(roomId: string, session: Session): Session {
+  #guard(roomId: string, inlet: Inlet): Inlet {
     return {
       receive: (frame): void => {
         try {
-          session.receive(frame);
+          inlet.receive(frame);
         } catch (error) {
           this.#abandon(roomId, error);
         }
       },
       end: (): void => {
         try {
-          session.end();
+          inlet.end();
         } catch (error) {
           this.#abandon(roomId, error);
         }

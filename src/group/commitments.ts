@@ -3,7 +3,7 @@ import { type Bytes, concat, copyOf, equalBytes, itemAt, uint32, wipe } from '..
 import { randomBytes } from '../base/random.js';
 import { findWrongPositionHashes, hash, positionHash } from '../core/hash.js';
 import type { KemLike } from '../kem/types.js';
-import { PAIR_KEY_BYTES } from '../pair/exchange.js';
+import { PAIR_KEY_BYTES } from '../exchange/exchange.js';
 import type { GroupSetup } from './rounds.js';
 
 const RANDOM_BYTES = 32;

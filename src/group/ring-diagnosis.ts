@@ -3,7 +3,7 @@
 // would then give away the others' epoch.
 import { type Bytes, concat, equalBytes, itemAt } from '../base/bytes.js';
 import { hash } from '../core/hash.js';
-import { PAIR_KEY_BYTES } from '../pair/exchange.js';
+import { PAIR_KEY_BYTES } from '../exchange/exchange.js';
 import { broadcastRound, GroupFault, type GroupSetup, type Inbox, type Outbox } from './rounds.js';
 
 const DIGEST_BYTES = 16;

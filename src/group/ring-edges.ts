@@ -2,7 +2,12 @@
 // its left one, at one message a round.
 import { type Bytes, concat, NO_BYTES, uint32 } from '../base/bytes.js';
 import { ConclaveError, type ErrorCode } from '../base/errors.js';
-import { abandon, type Conversation, type PairExchange, type PairSetup } from '../pair/exchange.js';
+import {
+  abandon,
+  type Conversation,
+  type PairExchange,
+  type PairSetup,
+} from '../exchange/exchange.js';
 import { directRound, GroupFault, type GroupSetup, type Rounds } from './rounds.js';
 
 /** Registers a secret to be wiped when the run ends, however it ends. */

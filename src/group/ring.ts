@@ -3,7 +3,7 @@
 import { type Bytes, equalBytes, itemAt, wipe } from '../base/bytes.js';
 import { randomBytes } from '../base/random.js';
 import { hash } from '../core/hash.js';
-import { PAIR_KEY_BYTES, type PairExchange } from '../pair/exchange.js';
+import { PAIR_KEY_BYTES, type PairExchange } from '../exchange/exchange.js';
 import { type Commitment, createOpening } from './commitments.js';
 import { confirm } from './confirmation.js';
 import { diagnoseRing } from './ring-diagnosis.js';

@@ -33,7 +33,7 @@ function directionOf(endpoint: Endpoint): TrackStats['direction'] {
   return endpoint instanceof RTCRtpSender ? 'send' : 'receive';
 }
 
-class Session {
+class CallState {
   readonly events = new CallEmitter();
   readonly #room: Room;
   readonly #worker: Worker;
@@ -179,13 +179,13 @@ export async function createCall(room: Room, options: CallOptions = {}): Promise
     throw wrongType('workerUrl', 'a string or a URL', workerUrl);
   }
   checkPlatform();
-  const session = new Session(room, await startWorker(workerUrl));
-  await session.start();
+  const state = new CallState(room, await startWorker(workerUrl));
+  await state.start();
   return Object.freeze({
-    createPeerConnection: session.createPeerConnection.bind(session),
-    expectSender: session.expectSender.bind(session),
-    getStats: session.getStats.bind(session),
-    on: session.events.on.bind(session.events),
-    close: () => session.close(undefined),
+    createPeerConnection: state.createPeerConnection.bind(state),
+    expectSender: state.expectSender.bind(state),
+    getStats: state.getStats.bind(state),
+    on: state.events.on.bind(state.events),
+    close: () => state.close(undefined),
   });
 }

@@ -7,8 +7,8 @@ import type { WasmModule } from '../core/module.js';
 import { restrictToSingleUse } from '../kem/single-use.js';
 import type { Kem } from '../kem/types.js';
 import { createKem } from '../kem/wasm-kem.js';
-import { kemExchange } from '../pair/kem-exchange.js';
-import { createExchange, type Exchange } from '../pair/two-party.js';
+import { kemExchange } from '../exchange/kem-exchange.js';
+import { createExchange, type Exchange } from '../exchange/two-party.js';
 import type { Standing } from './standing.js';
 
 interface KpkeExports extends MemoryExports, KemExports {

@@ -1,7 +1,7 @@
 import { wrongType } from '../base/checks.js';
 import { ConclaveError, describeMember, type Member } from '../base/errors.js';
-import type { Card } from '../session/cards.js';
-import { formatFingerprint, parseFingerprint } from '../session/fingerprint.js';
+import type { Card } from '../identity/cards.js';
+import { formatFingerprint, parseFingerprint } from '../identity/fingerprint.js';
 import type { AdmitPolicy } from './types.js';
 
 // Verdicts on seats outside the roster are kept too, since a waiting newcomer is outside it.

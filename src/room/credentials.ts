@@ -1,8 +1,8 @@
 import { wipe } from '../base/bytes.js';
 import type { SuiteParts } from '../group/suite.js';
 import { holdKeyPair, type StaticKeyPair } from '../kem/held-keys.js';
-import { type Identity, type IdentityKeys, keysForSuite } from '../session/identity.js';
-import { type InviteKeys, openInvite } from '../session/invite.js';
+import { type Identity, type IdentityKeys, keysForSuite } from '../identity/identity.js';
+import { type InviteKeys, openInvite } from '../identity/invite.js';
 
 /** What a member holds for as long as it is in a room. */
 export interface Credentials {

@@ -1,6 +1,6 @@
 import { type Bytes, equalBytes, toHex } from '../base/bytes.js';
 import { Alarm, type Clock } from '../base/clock.js';
-import { KeySchedule } from '../session/key-schedule.js';
+import { KeySchedule } from '../messaging/key-schedule.js';
 import type { Attempt } from './handshake.js';
 import type { Peer } from './roster.js';
 import type { Epoch, HandshakeRound } from './types.js';

@@ -1,15 +1,15 @@
 import { fromHex, toHex } from '../base/bytes.js';
 import { keepNewest } from '../base/collections.js';
 import { ConclaveError } from '../base/errors.js';
-import type { Card } from '../session/cards.js';
-import { formatFingerprint, parseFingerprint } from '../session/fingerprint.js';
+import type { Card } from '../identity/cards.js';
+import { formatFingerprint, parseFingerprint } from '../identity/fingerprint.js';
 import {
   MAX_REMOVED_SEATS,
   type NoticeScope,
   type Rules,
   signNotice,
   verifyNotice,
-} from '../session/notices.js';
+} from '../messaging/notices.js';
 import type { Credentials } from './credentials.js';
 
 // Each notice states all that its issuer knew, so only concurrent ones need keeping side by side.

@@ -2,7 +2,7 @@ import { checkInteger, checkOptionalFunction, checkOptions, wrongType } from '..
 import { type Clock, systemClock } from '../base/clock.js';
 import { ConclaveError } from '../base/errors.js';
 import { resolveSuite } from '../group/suite.js';
-import { checkName } from '../session/cards.js';
+import { checkName } from '../identity/cards.js';
 import { prepareCredentials } from './credentials.js';
 import { Membership } from './membership.js';
 import { createRoom } from './room.js';

@@ -1,6 +1,6 @@
 import { copyOf, decodeText, wipe } from '../base/bytes.js';
 import { ConclaveError, describeMember } from '../base/errors.js';
-import { KIND, openMessage } from '../session/messages.js';
+import { KIND, openMessage } from '../messaging/messages.js';
 import type { LiveEpoch } from './epochs.js';
 import type { Peer } from './roster.js';
 import type { RoomParts } from './room-parts.js';
@@ -21,8 +21,8 @@ export function receiveMessage(
   const { card, signingKey } = sender;
   if (sender.isExcluded || rules.excludes(card)) return false;
   const { signature } = credentials.suite;
-  const channel = { schedule: epoch.schedule, sender: card, signature };
-  const message = signingKey && openMessage(channel, sealed, signingKey);
+  const origin = { schedule: epoch.schedule, sender: card, signature };
+  const message = signingKey && openMessage(origin, sealed, signingKey);
   if (!message) {
     warnAbout(parts, sender, 'it is damaged or forged');
     return false;

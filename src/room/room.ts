@@ -1,8 +1,8 @@
 import { copyOf, encodeText, isBytes } from '../base/bytes.js';
 import { checkString, checkText, wrongType } from '../base/checks.js';
 import { ConclaveError, type Member } from '../base/errors.js';
-import type { Card } from '../session/cards.js';
-import { KIND, MAX_MESSAGE_BYTES } from '../session/messages.js';
+import type { Card } from '../identity/cards.js';
+import { KIND, MAX_MESSAGE_BYTES } from '../messaging/messages.js';
 import type { LiveEpoch } from './epochs.js';
 import type { Membership } from './membership.js';
 import { tapsOfRooms } from './taps.js';

@@ -2,7 +2,7 @@ import { toHex } from '../base/bytes.js';
 import { keepNewest } from '../base/collections.js';
 import { ConclaveError } from '../base/errors.js';
 import { holdPublicKey, type StaticPublicKey } from '../kem/held-keys.js';
-import { type Card, openCard, openPublicKey } from '../session/cards.js';
+import { type Card, openCard, openPublicKey } from '../identity/cards.js';
 import type { FrameOf } from '../wire/frames.js';
 import { violation } from './close-reasons.js';
 import type { Credentials } from './credentials.js';

@@ -1,7 +1,7 @@
 import { type Bytes, wipe } from '../base/bytes.js';
 import { ConclaveError, type Member } from '../base/errors.js';
 import type { Inbox } from '../group/rounds.js';
-import { type Card, openCard, type SealedRecords, sealRecords } from '../session/cards.js';
+import { type Card, openCard, type SealedRecords, sealRecords } from '../identity/cards.js';
 import type { FrameOf, MemberFrame, RelayFrame } from '../wire/frames.js';
 import type { Verdict } from './admission.js';
 import { droppedMemberWarning, violation } from './close-reasons.js';

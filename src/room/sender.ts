@@ -1,6 +1,6 @@
 import { ConclaveError } from '../base/errors.js';
-import type { Card } from '../session/cards.js';
-import { MAX_SEQUENCE, sealedLength, sealMessage } from '../session/messages.js';
+import type { Card } from '../identity/cards.js';
+import { MAX_SEQUENCE, sealedLength, sealMessage } from '../messaging/messages.js';
 import type { MemberFrame } from '../wire/frames.js';
 import { SEND_WINDOW_BYTES, SEND_WINDOW_MESSAGES } from '../wire/limits.js';
 import { violation } from './close-reasons.js';

@@ -1,7 +1,7 @@
 import type { Bytes } from '../base/bytes.js';
 import type { ConclaveError, Member } from '../base/errors.js';
 import type { Suite } from '../group/suite.js';
-import type { Identity } from '../session/identity.js';
+import type { Identity } from '../identity/identity.js';
 
 /** One round of a handshake, as this member saw it. Bytes count the payloads alone. */
 export interface HandshakeRound {

@@ -7,7 +7,7 @@ import {
   createIdentity,
   type Identity,
   importIdentity,
-} from '../session/identity.js';
+} from '../identity/identity.js';
 import { fromStoredForm, toStoredForm } from './stored-form.js';
 
 /** Each write is atomic, and durable once it resolves. */

@@ -1,5 +1,5 @@
 // Identity storage in browsers, where a location is a name in IndexedDB. Node gets node/index.ts.
-import type { Identity } from '../session/identity.js';
+import type { Identity } from '../identity/identity.js';
 import {
   load,
   type LoadOptions,

@@ -5,10 +5,10 @@
 import { type Bytes, concat, decodeText, encodeText, uint32, wipe } from '../base/bytes.js';
 import { ConclaveError } from '../base/errors.js';
 import { randomBytes } from '../base/random.js';
-import { open, seal, TAG_BYTES } from '../session/aead.js';
-import { base32Length, decodeBase32, encodeBase32 } from '../session/base32.js';
-import { appendChecksum, CHECKSUM_BYTES, endsInChecksum } from '../session/checksum.js';
-import { tidyPasted } from '../session/text-form.js';
+import { open, seal, TAG_BYTES } from '../core/aead.js';
+import { base32Length, decodeBase32, encodeBase32 } from '../identity/base32.js';
+import { appendChecksum, CHECKSUM_BYTES, endsInChecksum } from '../identity/checksum.js';
+import { tidyPasted } from '../identity/text-form.js';
 
 const VERSION = 1;
 const SALT_BYTES = 16;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { fromRoot } from '../../scripts/support/paths.js';
-import { relayOfLink } from '../../server/cli/links.js';
+import { relayOfLink } from '../../cli/links.js';
 import { createInvite, parseInvite } from '../../src/index.js';
 import { loadIdentity, loadOrCreateIdentity } from '../../src/storage/node/index.js';
 import { scratchFile } from '../storage/folder.js';

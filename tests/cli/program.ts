@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { fromRoot } from '../../scripts/support/paths.js';
 
-export const CLI = fromRoot('dist/server/cli/main.js');
+export const CLI = fromRoot('dist/cli/main.js');
 
 const cleanEnvironment = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(CONCLAVE_|FORCE_COLOR)/.test(name)),

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { parseInvite } from '../../src/session/invite.js';
-import { toTextForm } from '../../src/session/text-form.js';
+import { parseInvite } from '../../src/identity/invite.js';
+import { toTextForm } from '../../src/identity/text-form.js';
 import { loadSignature } from '../../src/sign/schemes.js';
 import { failure } from '../support/failure.js';
 

@@ -1,8 +1,8 @@
 // Two-party sessions, with the default KEMs, stopped at each step of two handshakes.
 import { expect, test } from 'vitest';
 import { concat, uint32 } from '../../src/base/bytes.js';
-import { resumeSession } from '../../src/pair/session/index.js';
-import { appendChecksum, CHECKSUM_BYTES } from '../../src/session/checksum.js';
+import { resumeSession } from '../../src/pair/index.js';
+import { appendChecksum, CHECKSUM_BYTES } from '../../src/identity/checksum.js';
 import { createSides, optionsOf } from '../pair/session-support/sides.js';
 import { fuzz, isSame } from './mutator.js';
 

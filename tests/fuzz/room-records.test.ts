@@ -5,12 +5,12 @@ import { bytes, encode, struct, u32 } from '../../src/base/codec.js';
 import { hash } from '../../src/core/hash.js';
 import { resolveSuite } from '../../src/group/suite.js';
 import { createIdentity } from '../../src/index.js';
-import { open, seal } from '../../src/session/aead.js';
-import { openCard, openPublicKey, sealRecords } from '../../src/session/cards.js';
-import { checkIdentity } from '../../src/session/identity.js';
-import { KeySchedule } from '../../src/session/key-schedule.js';
-import { openMessage, sealMessage } from '../../src/session/messages.js';
-import { signNotice, verifyNotice } from '../../src/session/notices.js';
+import { open, seal } from '../../src/core/aead.js';
+import { openCard, openPublicKey, sealRecords } from '../../src/identity/cards.js';
+import { checkIdentity } from '../../src/identity/identity.js';
+import { KeySchedule } from '../../src/messaging/key-schedule.js';
+import { openMessage, sealMessage } from '../../src/messaging/messages.js';
+import { signNotice, verifyNotice } from '../../src/messaging/notices.js';
 import { seeded } from '../support/seeded.js';
 import { fuzz, isSame } from './mutator.js';
 

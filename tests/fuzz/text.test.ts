@@ -2,9 +2,9 @@
 import { expect, test, vi } from 'vitest';
 import { decodeText } from '../../src/base/bytes.js';
 import { createInvite, importIdentity, parseInvite } from '../../src/index.js';
-import { decodeBase32, encodeBase32 } from '../../src/session/base32.js';
-import { appendChecksum, CHECKSUM_BYTES } from '../../src/session/checksum.js';
-import { formatFingerprint, parseFingerprint } from '../../src/session/fingerprint.js';
+import { decodeBase32, encodeBase32 } from '../../src/identity/base32.js';
+import { appendChecksum, CHECKSUM_BYTES } from '../../src/identity/checksum.js';
+import { formatFingerprint, parseFingerprint } from '../../src/identity/fingerprint.js';
 import { fromStoredForm, toStoredForm } from '../../src/storage/stored-form.js';
 import { sample } from '../storage/samples.js';
 import { failure } from '../support/failure.js';

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { expect, test } from 'vitest';
 import { ConclaveError } from '../../src/index.js';
 import { restrictToSingleUse } from '../../src/kem/single-use.js';
-import { createSession, resumeSession } from '../../src/pair/session/index.js';
-import { appendChecksum } from '../../src/session/checksum.js';
+import { createSession, resumeSession } from '../../src/pair/index.js';
+import { appendChecksum } from '../../src/identity/checksum.js';
 import { seeded } from '../support/seeded.js';
 import {
   brokenKem,

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { mlKem512 } from '../../src/kem/index.js';
 import { restrictToSingleUse } from '../../src/kem/single-use.js';
-import { createSession } from '../../src/pair/session/index.js';
+import { createSession } from '../../src/pair/index.js';
 import { failure } from '../support/failure.js';
 import { flipped } from '../support/hooks.js';
 import {

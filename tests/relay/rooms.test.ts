@@ -1,6 +1,6 @@
 import { createIdentity, createInvite, type Identity } from 'pq-conclave';
 import { describe, expect, test } from 'vitest';
-import { checkIdentity } from '../../src/session/identity.js';
+import { checkIdentity } from '../../src/identity/identity.js';
 import { relayFrames } from '../../src/wire/frames.js';
 import {
   eventually,

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { concat } from '../../src/base/bytes.js';
 import { createIdentity, createInvite } from '../../src/index.js';
 import { tapRoom } from '../../src/room/taps.js';
-import { checkIdentity } from '../../src/session/identity.js';
+import { checkIdentity } from '../../src/identity/identity.js';
 import { failure } from '../support/failure.js';
 import { changePayloads, flipped, recorder } from '../support/hooks.js';
 import { World } from '../support/world.js';

@@ -1,11 +1,11 @@
-// This member's part in the call: a link to each other caller, signalled through the room.
+// This member's part in the call: a line to each other caller, signalled through the room.
 import type { ConclaveError, Member, Room } from 'pq-conclave';
 import { type Call, createCall } from 'pq-conclave/media';
 import { Allowance } from './allowance.js';
 import { Changes } from './changes.js';
 import type { Devices } from './devices.js';
 import { fetchRelayIceServers, ownIceServers } from './ice-servers.js';
-import { Link } from './link.js';
+import { Line } from './line.js';
 import { ABSENT, Roll } from './roll.js';
 import { decodeSignal, encodeSignal } from './signals.js';
 import { SOURCES } from './sources.js';
@@ -15,7 +15,7 @@ const WORKER_URL = new URL('call/worker.js', document.baseURI);
 /** `waiting` is for a place in a full call. */
 export type MeshState = 'out' | 'starting' | 'waiting' | 'in';
 
-interface Session {
+interface Running {
   readonly call: Call;
   readonly since: number;
   readonly relayIceServers: RTCIceServer[];
@@ -30,10 +30,10 @@ export class Mesh {
   readonly #devices: Devices;
   readonly #warn: (warning: ConclaveError) => void;
   /** By seat. `pairing` changes when either side gets a new seat, or joins the call anew. */
-  readonly #links = new Map<string, { readonly link: Link; readonly pairing: string }>();
+  readonly #lines = new Map<string, { readonly line: Line; readonly pairing: string }>();
   readonly #allowances = new Map<string, Allowance>();
-  #starting: Promise<Session> | undefined;
-  #session: Session | undefined;
+  #starting: Promise<Running> | undefined;
+  #running: Running | undefined;
 
   constructor(
     room: Room,
@@ -55,12 +55,12 @@ export class Mesh {
   }
 
   get state(): MeshState {
-    if (!this.#session) return this.#starting ? 'starting' : 'out';
+    if (!this.#running) return this.#starting ? 'starting' : 'out';
     return this.roll.callers().some(({ id }) => id === this.#room.self.id) ? 'in' : 'waiting';
   }
 
-  linkTo({ id }: Member): Link | undefined {
-    return this.#links.get(id)?.link;
+  lineTo({ id }: Member): Line | undefined {
+    return this.#lines.get(id)?.line;
   }
 
   join(): void {
@@ -69,9 +69,9 @@ export class Mesh {
     this.failure = undefined;
     this.changes.tell();
     starting.then(
-      (session) => {
-        if (starting === this.#starting) this.#begin(session);
-        else session.call.close();
+      (running) => {
+        if (starting === this.#starting) this.#begin(running);
+        else running.call.close();
       },
       (error: unknown) => {
         if (starting === this.#starting) this.leave(error);
@@ -80,21 +80,21 @@ export class Mesh {
   }
 
   leave(failure?: unknown): void {
-    const session = this.#session;
-    this.#session = this.#starting = undefined;
+    const running = this.#running;
+    this.#running = this.#starting = undefined;
     this.failure = failure;
     this.#devices.stopAll();
     this.#update();
-    session?.call.close();
+    running?.call.close();
   }
 
   /** Replaces every connection, so that new ICE servers take effect. */
   redialAll(): void {
-    for (const { link } of this.#links.values()) link.redial();
+    for (const { line } of this.#lines.values()) line.redial();
     this.changes.tell();
   }
 
-  async #start(): Promise<Session> {
+  async #start(): Promise<Running> {
     const [call, relayIceServers] = await Promise.all([
       createCall(this.#room, { workerUrl: WORKER_URL }),
       fetchRelayIceServers(),
@@ -102,19 +102,19 @@ export class Mesh {
     return { call, relayIceServers, since: this.roll.endOfLine() };
   }
 
-  #begin(session: Session): void {
+  #begin(running: Running): void {
     this.#starting = undefined;
-    this.#session = session;
-    session.call.on('warning', this.#warn);
-    session.call.on('close', (reason) => {
-      if (session === this.#session) this.leave(reason);
+    this.#running = running;
+    running.call.on('warning', this.#warn);
+    running.call.on('close', (reason) => {
+      if (running === this.#running) this.leave(reason);
     });
     this.#update();
   }
 
   #onDevicesChange(): void {
     if (SOURCES.some((source) => this.#devices.tracks[source])) this.join();
-    for (const { link } of this.#links.values()) link.sendOwnTracks();
+    for (const { line } of this.#lines.values()) line.sendOwnTracks();
     this.#update();
   }
 
@@ -130,8 +130,8 @@ export class Mesh {
     this.roll.askEveryone();
     // What was missed may have been someone else's roll call.
     this.roll.announce();
-    for (const [id, { link }] of this.#links) {
-      if (id === (from?.id ?? id) && link.state !== 'connected') link.redial();
+    for (const [id, { line }] of this.#lines) {
+      if (id === (from?.id ?? id) && line.state !== 'connected') line.redial();
     }
   }
 
@@ -143,40 +143,40 @@ export class Mesh {
     } else if (signal?.type === 'roll-call') {
       this.roll.announce();
     } else if (signal?.to === this.#room.self.id) {
-      this.linkTo(from)?.receive(signal);
+      this.lineTo(from)?.receive(signal);
       this.changes.tell();
     }
   }
 
-  /** Brings this member's presence and links in line with the roll. */
+  /** Brings this member's presence and lines in line with the roll. */
   #update(): void {
-    const session = this.#session;
+    const running = this.#running;
     const { self } = this.#room;
     const sending = SOURCES.filter((source) => this.#devices.tracks[source]);
-    this.roll.setOwn(session ? { since: session.since, sending } : ABSENT);
+    this.roll.setOwn(running ? { since: running.since, sending } : ABSENT);
 
     const others =
       this.state === 'in' ? this.roll.callers().filter(({ id }) => id !== self.id) : [];
     const pairingWith = (member: Member): string =>
       [self.id, member.id, this.roll.presenceOf(member).since].join();
     const wanted = new Set(others.map(pairingWith));
-    for (const [id, { link, pairing }] of this.#links) {
+    for (const [id, { line, pairing }] of this.#lines) {
       if (wanted.has(pairing)) continue;
-      link.close();
-      this.#links.delete(id);
+      line.close();
+      this.#lines.delete(id);
     }
     for (const member of others) {
-      if (!session || this.#links.has(member.id)) continue;
-      const link = this.#createLink(session, member);
-      this.#links.set(member.id, { link, pairing: pairingWith(member) });
+      if (!running || this.#lines.has(member.id)) continue;
+      const line = this.#createLine(running, member);
+      this.#lines.set(member.id, { line, pairing: pairingWith(member) });
     }
     this.changes.tell();
   }
 
-  #createLink({ call, relayIceServers }: Session, member: Member): Link {
+  #createLine({ call, relayIceServers }: Running, member: Member): Line {
     const allowance = this.#allowances.get(member.id) ?? new Allowance();
     this.#allowances.set(member.id, allowance);
-    return new Link({
+    return new Line({
       dials: this.#room.self.id < member.id,
       openConnection(): RTCPeerConnection | undefined {
         if (!allowance.take()) return undefined;

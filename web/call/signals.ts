@@ -13,7 +13,7 @@ export interface Presence {
 }
 
 /** Between two seats. `attempt` names one connection, so that an older one's signals are ignored. */
-export type LinkSignal =
+export type LineSignal =
   | { readonly type: 'offer' | 'answer'; readonly attempt: number; readonly sdp: string }
   | { readonly type: 'candidate'; readonly attempt: number; readonly candidate: string }
   | { readonly type: 'redial' };
@@ -21,7 +21,7 @@ export type LinkSignal =
 export type Signal =
   | ({ readonly type: 'presence' } & Presence)
   | { readonly type: 'roll-call' }
-  | ({ readonly to: string } & LinkSignal);
+  | ({ readonly to: string } & LineSignal);
 
 type Fields = Partial<Record<string, unknown>>;
 
@@ -40,7 +40,7 @@ function presenceIn({ since, sending }: Fields): Signal | undefined {
   return { type: 'presence', since, sending: SOURCES.filter((source) => sending.includes(source)) };
 }
 
-function linkSignalIn({ type, to, attempt, sdp, candidate }: Fields): Signal | undefined {
+function lineSignalIn({ type, to, attempt, sdp, candidate }: Fields): Signal | undefined {
   if (typeof to !== 'string') return undefined;
   if (type === 'redial') return { type, to };
   if (!isCount(attempt)) return undefined;
@@ -64,7 +64,7 @@ export function decodeSignal(bytes: Uint8Array): Signal | undefined {
   if (bytes.length > MAX_SIGNAL_BYTES) return undefined;
   const fields = fieldsIn(bytes);
   if (fields.type === 'roll-call') return { type: 'roll-call' };
-  return fields.type === 'presence' ? presenceIn(fields) : linkSignalIn(fields);
+  return fields.type === 'presence' ? presenceIn(fields) : lineSignalIn(fields);
 }
 
 export function encodeSignal(signal: Signal): Uint8Array {

@@ -24,7 +24,7 @@ function troubles({ mesh, devices }: RoomContext): string[] {
   if (mesh.failure !== undefined) {
     texts.push(`The call stopped, and chat still works. ${messageOf(mesh.failure)}.`);
   }
-  if (mesh.roll.callers().some((member) => mesh.linkTo(member)?.state === 'unreachable')) {
+  if (mesh.roll.callers().some((member) => mesh.lineTo(member)?.state === 'unreachable')) {
     texts.push(
       'Someone cannot be reached yet. Calls between networks need a STUN or TURN server: add one in the call settings.',
     );

@@ -1,6 +1,6 @@
 // The main area: a tile for each member, below any screens that are being shared.
 import type { Member } from 'pq-conclave';
-import type { LinkState } from '../call/link.js';
+import type { LineState } from '../call/line.js';
 import { byId, onClick } from '../dom.js';
 import type { RoomContext } from './context.js';
 import { listMembers } from './member-list.js';
@@ -9,7 +9,7 @@ import { Tile, type TileView } from './tile.js';
 const SPEAKING_LEVEL = 0.05;
 const LEVEL_INTERVAL_MS = 400;
 
-const REMARKS: Record<LinkState, string> = {
+const REMARKS: Record<LineState, string> = {
   connecting: 'Connecting…',
   connected: '',
   unreachable: 'Cannot connect',
@@ -17,13 +17,13 @@ const REMARKS: Record<LinkState, string> = {
 
 function viewOf({ room, mesh, devices }: RoomContext, member: Member, isCaller: boolean): TileView {
   const { since, sending } = mesh.roll.presenceOf(member);
-  const link = mesh.linkTo(member);
+  const line = mesh.lineTo(member);
   const isWaiting = since !== null && !isCaller;
   return {
     isInCall: isCaller,
     sending,
-    tracks: member.id === room.self.id ? devices.tracks : (link?.tracks ?? {}),
-    remark: isWaiting ? 'Waiting' : link ? REMARKS[link.state] : '',
+    tracks: member.id === room.self.id ? devices.tracks : (line?.tracks ?? {}),
+    remark: isWaiting ? 'Waiting' : line ? REMARKS[line.state] : '',
   };
 }
 
@@ -32,7 +32,7 @@ async function markSpeakers(
   tiles: ReadonlyMap<string, Tile>,
 ): Promise<void> {
   const mark = async (member: Member): Promise<void> => {
-    const loudness = (await mesh.linkTo(member)?.measureLoudness()) ?? 0;
+    const loudness = (await mesh.lineTo(member)?.measureLoudness()) ?? 0;
     tiles.get(member.id)?.showSpeaking(loudness > SPEAKING_LEVEL);
   };
   while (!signal.aborted) {

@@ -2,8 +2,8 @@
 import { equalBytes } from '../../../src/base/bytes.js';
 import { randomBytes } from '../../../src/base/random.js';
 import type { KemLike } from '../../../src/kem/types.js';
-import { createSession, type Session } from '../../../src/pair/session/index.js';
-import { createIdentity } from '../../../src/session/identity.js';
+import { createSession, type Session } from '../../../src/pair/index.js';
+import { createIdentity } from '../../../src/identity/identity.js';
 
 /** The milliseconds and bytes of each side. The client generates the keys. */
 export class Meter {

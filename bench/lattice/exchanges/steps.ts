@@ -4,7 +4,7 @@ import { NO_BYTES } from '../../../src/base/bytes.js';
 import { randomBytes } from '../../../src/base/random.js';
 import { generateMember } from '../../../src/group/simulate.js';
 import { generateKeys } from '../../../src/kem/held-keys.js';
-import type { Conversation, PairExchange, PairSetup } from '../../../src/pair/exchange.js';
+import type { Conversation, PairExchange, PairSetup } from '../../../src/exchange/exchange.js';
 import { requireSameBytes } from '../../harness/agreement.js';
 import { loopOver } from '../../harness/measure.js';
 import type { Case, Contender, Traffic } from '../../harness/types.js';

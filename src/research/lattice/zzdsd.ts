@@ -7,9 +7,9 @@ import { loadCore } from '../../core/load.js';
 import type { Backend } from '../../core/module.js';
 import type { KeyScheme } from '../../kem/held-keys.js';
 import type { KeyPair } from '../../kem/types.js';
-import type { Conversation, PairExchange, PairSetup } from '../../pair/exchange.js';
-import type { Role } from '../../pair/party.js';
-import { createExchange, type Exchange } from '../../pair/two-party.js';
+import type { Conversation, PairExchange, PairSetup } from '../../exchange/exchange.js';
+import type { Role } from '../../exchange/party.js';
+import { createExchange, type Exchange } from '../../exchange/two-party.js';
 import type { Standing } from '../standing.js';
 import {
   REJECTION_CONSTANTS,

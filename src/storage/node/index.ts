@@ -1,5 +1,5 @@
 // Identity storage in Node, where a location is the path of a file.
-import type { Identity } from '../../session/identity.js';
+import type { Identity } from '../../identity/identity.js';
 import {
   load,
   type LoadOptions,

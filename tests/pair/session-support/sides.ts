@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createIdentity } from '../../../src/index.js';
-import { createSession } from '../../../src/pair/session/index.js';
+import { createSession } from '../../../src/pair/index.js';
 
 export const hex = (bytes: Uint8Array) => Buffer.from(bytes).toString('hex');
 export const KINDS = ['request', 'offer', 'answer', 'held', 'ready', 'done', 'lost'];

@@ -58,7 +58,7 @@ export function start(program: string, args: string[], env: Record<string, strin
   };
 }
 
-/** Bundles a program once for a test file. It lies two folders deep, as dist/server/cli does. */
+/** Bundles a program once for a test file. It lies two folders deep, from where the demo is looked for. */
 export function bundledProgram(source: string) {
   let folder = '';
   beforeAll(async () => {
@@ -66,7 +66,7 @@ export function bundledProgram(source: string) {
     folder = mkdtempSync(fromRoot('build/relay-test-'));
     await build({
       entryPoints: { main: fromRoot(source) },
-      outdir: path.join(folder, 'server/cli'),
+      outdir: path.join(folder, 'server/demo'),
       bundle: true,
       splitting: true,
       format: 'esm',
@@ -78,12 +78,12 @@ export function bundledProgram(source: string) {
   return {
     folder: () => folder,
     run: (args: string[] = [], env: Record<string, string> = {}) =>
-      start(process.execPath, [path.join(folder, 'server/cli/main.js'), ...args], env),
+      start(process.execPath, [path.join(folder, 'server/demo/main.js'), ...args], env),
   };
 }
 
 export function relayCommand() {
-  const program = bundledProgram('server/cli/main.ts');
+  const program = bundledProgram('cli/main.ts');
   const run = (args: string[], env?: Record<string, string>) =>
     program.run(['relay', ...args], env);
   return {

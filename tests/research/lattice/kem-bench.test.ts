@@ -6,8 +6,8 @@ import { kemSchemes } from '../../../bench/kem/types.js';
 import { casesOf } from '../../../bench/lattice/exchanges/steps.js';
 import { latticeNames } from '../../../bench/lattice/names.js';
 import { memoryBenchmarkName } from '../../../bench/memory/names.js';
-import { peikert } from '../../../src/pair/peikert.js';
-import { edgeExchangeOf } from '../../../src/pair/two-party.js';
+import { peikert } from '../../../src/exchange/peikert.js';
+import { edgeExchangeOf } from '../../../src/exchange/two-party.js';
 
 test('a plain `npm run bench` runs no lattice benchmark', () => {
   const filters = [...kemSchemes, groupBenchmarkName, memoryBenchmarkName];

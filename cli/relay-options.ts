@@ -1,0 +1,119 @@
+// Turns the relay's flags into the options of createRelay.
+import { readFileSync } from 'node:fs';
+import { jwtAuthorizer } from '../server/relay/jwt.js';
+import { LIMIT_NAMES, LIMIT_RANGES } from '../server/relay/limits.js';
+import { messageOf } from '../server/relay/listener.js';
+import {
+  invalid,
+  LEASE_RANGE_MS,
+  MAX_PORT,
+  MAX_TRUSTED_PROXIES,
+} from '../server/relay/settings.js';
+import type { RelayOptions } from '../server/relay/types.js';
+import { flagOfLimit, type RelayFlags } from './relay-flags.js';
+
+function fileOf(flags: RelayFlags, name: string): string | undefined {
+  const file = flags.text(name);
+  // The error below would print the key.
+  if (file?.includes('-----BEGIN')) throw invalid(`${flags.sourceOf(name)} must name a file`);
+  try {
+    return file === undefined ? undefined : readFileSync(file, 'utf8');
+  } catch (error) {
+    throw invalid(`${flags.sourceOf(name)} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+export function tlsFrom(flags: RelayFlags): RelayOptions['tls'] {
+  const cert = fileOf(flags, 'tls-cert');
+  const key = fileOf(flags, 'tls-key');
+  if (cert !== undefined && key !== undefined) return { cert, key };
+  flags.forbid(['tls-cert'], 'needs --tls-key');
+  flags.forbid(['tls-key'], 'needs --tls-cert');
+  return undefined;
+}
+
+function authorizerFrom(flags: RelayFlags): RelayOptions['authorize'] {
+  const key = {
+    secret: flags.text('jwt-secret'),
+    publicKey: fileOf(flags, 'jwt-public-key'),
+    jwksUrl: flags.text('jwt-jwks-url'),
+  };
+  if (Object.values(key).every((value) => value === undefined)) {
+    flags.forbid(
+      ['jwt-algorithms', 'jwt-issuer', 'jwt-audience', 'jwt-room-claim'],
+      'needs --jwt-secret, --jwt-public-key or --jwt-jwks-url',
+    );
+    return undefined;
+  }
+  return jwtAuthorizer({
+    ...key,
+    algorithms: flags.list('jwt-algorithms'),
+    issuer: flags.text('jwt-issuer'),
+    audience: flags.text('jwt-audience'),
+    roomClaim: flags.text('jwt-room-claim'),
+  });
+}
+
+function redisFrom(flags: RelayFlags): RelayOptions['redis'] {
+  const url = flags.text('redis')?.trim();
+  if (url === undefined) {
+    flags.forbid(['redis-prefix', 'redis-lease-ms'], 'needs --redis');
+    return undefined;
+  }
+  const leaseMs = flags.integer('redis-lease-ms', ...LEASE_RANGE_MS);
+  return { url, prefix: flags.text('redis-prefix'), leaseMs };
+}
+
+function metricsFrom(flags: RelayFlags): RelayOptions['metrics'] {
+  const port = flags.integer('metrics-port', 1, MAX_PORT);
+  if (port !== undefined) {
+    flags.forbid(['metrics'], 'cannot be given with --metrics-port');
+    return { port, host: flags.text('metrics-host') };
+  }
+  flags.forbid(['metrics-host'], 'needs --metrics-port');
+  const readers = flags.choice('metrics', ['local', 'public', 'off']) ?? 'local';
+  return readers === 'local' ? undefined : readers === 'public';
+}
+
+function isIceServer(entry: unknown): entry is object {
+  const urls = [(entry as { urls?: unknown } | null)?.urls].flat();
+  return urls.every((url) => typeof url === 'string' && /^(stun|turn)s?:\S+$/.test(url));
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function iceServersFrom(flags: RelayFlags): object[] {
+  const text = flags.text('ice-servers')?.trim() ?? '[]';
+  const servers = text.startsWith('[')
+    ? parseJson(text)
+    : flags.list('ice-servers')?.map((urls) => ({ urls }));
+  if (Array.isArray(servers) && servers.every(isIceServer)) return servers;
+  throw invalid(
+    `${flags.sourceOf('ice-servers')} must be stun: URLs, or JSON such as ` +
+      '[{"urls":"turn:turn.example","username":"name","credential":"password"}]',
+  );
+}
+
+export function relayOptionsFrom(flags: RelayFlags): RelayOptions {
+  const limits = LIMIT_NAMES.map(
+    (name) => [name, flags.integer(flagOfLimit(name), ...LIMIT_RANGES[name])] as const,
+  );
+  return {
+    port: flags.integer('port', 0, MAX_PORT),
+    host: flags.text('host'),
+    path: flags.text('path'),
+    tls: tlsFrom(flags),
+    trustedProxies: flags.integer('trusted-proxies', 0, MAX_TRUSTED_PROXIES),
+    origins: flags.list('origins'),
+    authorize: authorizerFrom(flags),
+    limits: Object.fromEntries(limits),
+    metrics: metricsFrom(flags),
+    redis: redisFrom(flags),
+  };
+}
