@@ -4,13 +4,14 @@ set(ROOT ${PROJECT_SOURCE_DIR}/..)
 set(NPM_PQCLEAN ${ROOT}/node_modules/pqclean/deps/PQClean)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-  ${CORE}/mac/*.c ${CORE}/etm/*.c ${CORE}/mceliece/*.c ${CORE}/hqc/*.c)
+  ${CORE}/research/mac/*.c ${CORE}/research/etm/*.c
+  ${CORE}/research/mceliece/*.c ${CORE}/research/pqclean/*.c ${CORE}/research/hqc/*.c)
 list(FILTER sources EXCLUDE REGEX "/exports\\.c$")
 
 add_library(etm_kems STATIC
   ${CORE_SOURCES} ${sources} ${ROOT}/bench/etm/unchecked/unchecked.c)
 target_include_directories(etm_kems PUBLIC ${CORE} ${ROOT}/bench/etm/unchecked
-  PRIVATE ${CORE}/hqc/pqclean ${CORE}/mldsa/pqclean ${CORE}/mceliece/pqclean)
+  PRIVATE ${CORE}/research/pqclean)
 target_include_directories(etm_kems SYSTEM PRIVATE ${NPM_PQCLEAN}/crypto_kem ${NPM_PQCLEAN}/common)
 target_compile_options(etm_kems PRIVATE ${WARNINGS} $<$<BOOL:${X86_64}>:${AVX2_FLAGS}>)
 

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "etm/mlkem_etm.h"
-#include "hqc/hqc.h"
 #include "keccak/sha3.h"
 #include "mlkem/mlkem.h"
 #include "report.h"
+#include "research/etm/mlkem_etm.h"
+#include "research/hqc/hqc.h"
 #include "unchecked.h"
 
 #define MAX_CASES 192

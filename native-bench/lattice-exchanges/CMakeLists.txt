@@ -13,14 +13,15 @@ set(ML_DSA ${CORE}/../node_modules/pqclean/deps/PQClean/crypto_sign/ml-dsa-65/cl
 
 function(add_exchange_contender name)
   set(patterns ${ML_DSA}/*.c)
-  foreach(folder keccak ring pow2 sort lattice-kem zzdsd bliss mlkem x25519 xwing mldsa sign)
+  foreach(folder keccak mlkem x25519 xwing mldsa research/pqclean research/ring research/pow2
+      research/sort research/lattice-kem research/zzdsd research/bliss)
     list(APPEND patterns ${CORE}/${folder}/*.c)
   endforeach()
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "/exports\\.c$")
   # BLISS's exports.c gives it the shape of sign/signature.h.
-  add_library(${name} SHARED conclave.c parts.c protocols.c ${CORE}/bliss/exports.c ${sources})
-  target_include_directories(${name} PRIVATE ${CORE} ${CORE}/mldsa/pqclean ${ML_DSA})
+  add_library(${name} SHARED conclave.c parts.c protocols.c ${CORE}/research/bliss/exports.c ${sources})
+  target_include_directories(${name} PRIVATE ${CORE} ${CORE}/research/pqclean ${ML_DSA})
   target_compile_definitions(${name} PRIVATE CONTENDER=${name})
   target_compile_options(${name} PRIVATE ${WARNINGS} ${ARGN})
   target_link_libraries(${PROGRAM} PRIVATE ${name})

@@ -1,11 +1,11 @@
 // This project's core, with whichever back end the compiler's flags choose.
 #include <string.h>
 
-#include "lattice-kem/kems.h"
 #include "mldsa/mldsa.h"
 #include "protocols.h"
+#include "research/lattice-kem/kems.h"
+#include "research/zzdsd/zzdsd.h"
 #include "xwing/xwing.h"
-#include "zzdsd/zzdsd.h"
 
 #define FSXY(title, lasting, ephemeral)                                                            \
   {.name = title, .protocol = run_fsxy, .static_kem = lasting, .ephemeral_kem = ephemeral}

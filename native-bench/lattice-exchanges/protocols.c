@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "zzdsd/zzdsd.h"
+#include "research/zzdsd/zzdsd.h"
 
 #define SESSION_ID_BYTES 32
 #define MAX_CONTEXT_BYTES 64

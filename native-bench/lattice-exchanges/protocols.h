@@ -5,8 +5,8 @@
 
 #include "contender.h"
 #include "parts.h"
+#include "research/zzdsd/sets.h"
 #include "sign/signature.h"
-#include "zzdsd/sets.h"
 
 typedef struct instance instance;
 

@@ -12,7 +12,7 @@ target_compile_definitions(${PROGRAM} PRIVATE
 
 function(add_samplers_contender name)
   file(GLOB sources CONFIGURE_DEPENDS
-    ${CORE}/keccak/*.c ${CORE}/ring/*.c ${CORE}/pow2/pack.c ${CORE}/sort/*.c ${CORE}/bliss/*.c
+    ${CORE}/keccak/*.c ${CORE}/research/ring/*.c ${CORE}/research/pow2/pack.c ${CORE}/research/sort/*.c ${CORE}/research/bliss/*.c
     ${SAMPLERS}/*.c)
   list(FILTER sources EXCLUDE REGEX "/exports\\.c$")
   add_library(${name} SHARED conclave.c ${sources})

@@ -2,7 +2,7 @@
 #ifndef NATIVE_BENCH_LATTICE_SAMPLERS_CONTENDER_H
 #define NATIVE_BENCH_LATTICE_SAMPLERS_CONTENDER_H
 
-#include "bliss/bliss.h"
+#include "research/bliss/bliss.h"
 #include "samplers.h"
 
 #define SAMPLES 2048

@@ -8,8 +8,8 @@ target_compile_definitions(native-bench-lattice PRIVATE
   COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 
 function(add_lattice_contender name)
-  file(GLOB sources CONFIGURE_DEPENDS ${CORE}/keccak/*.c ${CORE}/ring/*.c ${CORE}/lattice-kem/*.c
-    ${CORE}/zzdsd/*.c ${CORE}/mlkem/*.c ${CORE}/x25519/*.c ${CORE}/xwing/*.c)
+  file(GLOB sources CONFIGURE_DEPENDS ${CORE}/keccak/*.c ${CORE}/research/ring/*.c ${CORE}/research/lattice-kem/*.c
+    ${CORE}/research/zzdsd/*.c ${CORE}/mlkem/*.c ${CORE}/x25519/*.c ${CORE}/xwing/*.c)
   list(FILTER sources EXCLUDE REGEX "/exports\\.c$")
   add_library(${name} SHARED conclave.c steps/steps.c ${sources})
   target_include_directories(${name} PRIVATE ${CORE})

@@ -1,7 +1,7 @@
 // This project's core, with whichever back end the compiler's flags choose.
 #include "contender.h"
-#include "lattice-kem/kems.h"
 #include "mlkem/mlkem.h"
+#include "research/lattice-kem/kems.h"
 #include "xwing/xwing.h"
 
 static const kem *open_kem(size_t index) {

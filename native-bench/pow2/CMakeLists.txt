@@ -19,7 +19,7 @@ endfunction()
 
 function(add_pow2_conclave name)
   file(GLOB sources CONFIGURE_DEPENDS
-    ${CORE}/keccak/*.c ${CORE}/pow2/*.c ${CORE}/sort/*.c ${CORE}/saber/*.c ${CORE}/ntru/*.c)
+    ${CORE}/keccak/*.c ${CORE}/research/pow2/*.c ${CORE}/research/sort/*.c ${CORE}/research/saber/*.c ${CORE}/research/ntru/*.c)
   add_pow2_contender(${name} conclave.c ${sources})
   target_compile_options(${name} PRIVATE ${WARNINGS} ${ARGN})
 endfunction()

@@ -1,7 +1,7 @@
 // This project's Saber and NTRU, with whichever back end the compiler's flags choose.
 #include "contender.h"
-#include "ntru/ntru.h"
-#include "saber/saber.h"
+#include "research/ntru/ntru.h"
+#include "research/saber/saber.h"
 #include "vector/vector.h"
 
 const pow2_contender CONTENDER = {

@@ -7,8 +7,8 @@ target_compile_definitions(native-bench-rlwe PRIVATE
   COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 
 function(add_rlwe_contender name)
-  file(GLOB sources CONFIGURE_DEPENDS ${CORE}/keccak/*.c ${CORE}/ring/*.c)
-  add_library(${name} SHARED subroutines/subroutines.c ${CORE}/rlwe-group/sets.c ${sources})
+  file(GLOB sources CONFIGURE_DEPENDS ${CORE}/keccak/*.c ${CORE}/research/ring/*.c)
+  add_library(${name} SHARED subroutines/subroutines.c ${CORE}/research/rlwe-group/sets.c ${sources})
   target_include_directories(${name} PRIVATE ${CORE})
   target_compile_definitions(${name} PRIVATE CONTENDER=${name})
   target_compile_options(${name} PRIVATE ${WARNINGS} ${ARGN})

@@ -2,7 +2,7 @@
 import { type Family, KiB, ourSources } from '../build/family.js';
 import { buildOwnModule, readOwnModule } from './own-module.js';
 
-const engine = ourSources(['keccak', 'ring']);
+const engine = ourSources(['keccak', 'research/ring']);
 
 const family: Family = {
   name: 'samplers',

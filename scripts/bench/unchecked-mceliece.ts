@@ -9,7 +9,7 @@ export async function buildUncheckedMcEliece(): Promise<void> {
   const shipped = families.find(({ name }) => name === 'mceliece');
   if (!shipped) throw new TaskError('There is no McEliece family to extend.');
   const groups = shipped.groups.map((group) =>
-    group.folders.includes('wasm/mceliece')
+    group.folders.includes('wasm/research/mceliece')
       ? { ...group, folders: [...group.folders, 'bench/etm/unchecked'] }
       : group,
   );

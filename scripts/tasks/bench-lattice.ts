@@ -32,7 +32,7 @@ const FOLDER = 'build/bench/lattice';
 /** All that the bundle of measurements imports. */
 const MEASURED_FAMILIES = ['core', 'blender', 'signatures', 'lattice', 'bliss', 'zzdsd'];
 
-const schemes = ourSources(['keccak', 'ring', 'lattice-kem', 'zzdsd']);
+const schemes = ourSources(['keccak', 'research/ring', 'research/lattice-kem', 'research/zzdsd']);
 const stepFamily: Family = {
   name: 'lattice-steps',
   stackBytes: 512 * KiB,

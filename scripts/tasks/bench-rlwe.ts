@@ -22,7 +22,12 @@ const subroutineFamily: Family = {
   memoryBytes: 2048 * 1024,
   groups: [
     {
-      folders: ['wasm/keccak', 'wasm/ring', 'wasm/rlwe-group', 'native-bench/rlwe/subroutines'],
+      folders: [
+        'wasm/keccak',
+        'wasm/research/ring',
+        'wasm/research/rlwe-group',
+        'native-bench/rlwe/subroutines',
+      ],
       includes: ['wasm'],
       flags: ['-O3', '-std=c11', '-DCONTENDER=rlwe_wasm'],
     },

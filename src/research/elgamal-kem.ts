@@ -1,4 +1,4 @@
-// Scalars cross into @noble/curves as bytes, and the transform is the one in wasm/etm/transform.
+// Scalars cross into @noble/curves as bytes. The transform is that of wasm/research/etm/transform.
 import { p256 } from '@noble/curves/nist.js';
 import { sha3_256 } from '@noble/hashes/sha3.js';
 import { type Bytes, concat, copyOf, itemAt, wipe } from '../base/bytes.js';

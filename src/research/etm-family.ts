@@ -1,7 +1,7 @@
 import type { KemExports, MemoryExports } from '../core/exports.js';
 import { Family } from '../core/family.js';
 
-/** The functions in wasm/etm/exports.c that the library calls. */
+/** The functions in wasm/research/etm/exports.c that the library calls. */
 export interface EtMExports extends MemoryExports, KemExports {
   kem_mlkem_etm(k: number, mac: number): number;
   transform_tag_length(mac: number): number;

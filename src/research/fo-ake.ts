@@ -27,7 +27,7 @@ export const kpkeFamily = /* @__PURE__ */ new Family<KpkeExports>({
   portable: () => import('../core/generated/kpke-portable.js'),
 });
 
-/** See wasm/kpke/kpke.c. Their secrets are raw messages, which every caller must hash. */
+/** See wasm/research/kpke/kpke.c. Their secrets are raw messages, which every caller must hash. */
 export function kpke(
   module: WasmModule<KpkeExports>,
   size: Size,

@@ -1,4 +1,4 @@
-// FrodoKEM: see wasm/frodo/frodo.h.
+// FrodoKEM: see wasm/research/frodo/frodo.h.
 import type { KemExports, MemoryExports } from '../core/exports.js';
 import { Family } from '../core/family.js';
 import type { WasmModule } from '../core/module.js';

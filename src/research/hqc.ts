@@ -1,4 +1,4 @@
-// HQC: see wasm/hqc/hqc.h.
+// HQC: see wasm/research/hqc/hqc.h.
 import type { KemExports, MemoryExports } from '../core/exports.js';
 import { Family } from '../core/family.js';
 import type { WasmModule } from '../core/module.js';

@@ -1,7 +1,7 @@
 import { checkOptions } from '../base/checks.js';
 import { ConclaveError } from '../base/errors.js';
 
-// In the order of mac_kind in wasm/mac/mac.h. The labels go into the names of KEMs.
+// In the order of mac_kind in wasm/research/mac/mac.h. The labels go into the names of KEMs.
 const LABELS = { poly1305: 'Poly1305', gmac: 'GMAC', cmac: 'CMAC', kmac256: 'KMAC256' } as const;
 
 export type MacName = keyof typeof LABELS;

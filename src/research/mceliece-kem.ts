@@ -1,4 +1,4 @@
-// Classic McEliece and McElieceEtM: see wasm/mceliece/mceliece.h.
+// Classic McEliece and McElieceEtM: see wasm/research/mceliece/mceliece.h.
 import { copyOf } from '../base/bytes.js';
 import { checkBytes, checkOptions, wrongType } from '../base/checks.js';
 import { randomBytes } from '../base/random.js';
@@ -31,7 +31,7 @@ export interface McElieceExports extends MemoryExports, KemExports {
 
 type Module = WasmModule<McElieceExports>;
 
-// In the order of MCELIECE_SIZES in wasm/mceliece/code.h.
+// In the order of MCELIECE_SIZES in wasm/research/mceliece/code.h.
 export const MCELIECE_SIZES = [348864, 460896, 6688128, 6960119, 8192128] as const;
 export type McElieceSize = (typeof MCELIECE_SIZES)[number];
 

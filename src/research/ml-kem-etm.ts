@@ -1,4 +1,4 @@
-// ML-KEM-EtM: see wasm/etm/mlkem_etm.h.
+// ML-KEM-EtM: see wasm/research/etm/mlkem_etm.h.
 import type { WasmModule } from '../core/module.js';
 import { restrictToSingleUse, type SingleUseKem } from '../kem/single-use.js';
 import type { Kem } from '../kem/types.js';

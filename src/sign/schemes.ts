@@ -8,7 +8,7 @@ import { mlDsa65 } from './ml-dsa.js';
 import type { Signature, SignatureLike } from './types.js';
 import { createSignature, type SignatureModule } from './wasm-signature.js';
 
-// In the order of wasm/signatures/exports.c.
+// In the order of wasm/research/falcon/exports.c.
 const FAMILY_NAMES = ['ML-DSA-44', 'ML-DSA-87', 'Falcon-512', 'Falcon-1024'] as const;
 const STACK_BYTES = 147_456;
 

@@ -86,7 +86,8 @@ async function compileObject(build: Build, { file, includes }: Source): Promise<
     flags.push(...(await precompiledIntrinsics(build)));
   }
   // GCC counts one of HQC's loops from a secret to that secret less 64, which misleads Valgrind.
-  if (usesGcc(build) && file.startsWith(fromRoot('wasm/hqc/pqclean'))) flags.push('-fno-ivopts');
+  if (usesGcc(build) && file.startsWith(fromRoot('wasm/research/hqc/upstream')))
+    flags.push('-fno-ivopts');
   const paths = includes.map((folder) => `-I${fromRoot(folder)}`);
   const identity = [hashFiles(withIncludedFiles([file], includes)), ...flags];
   return make(build, identity, '.o', ['-c', ...flags, ...paths, file]);

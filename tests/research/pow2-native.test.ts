@@ -3,7 +3,13 @@ import { sourcesIn } from '../native/program.js';
 import { pqcleanTranscripts } from './pow2-sets.js';
 
 const sources = [
-  ...sourcesIn(['wasm/keccak', 'wasm/pow2', 'wasm/sort', 'wasm/saber', 'wasm/ntru']),
+  ...sourcesIn([
+    'wasm/keccak',
+    'wasm/research/pow2',
+    'wasm/research/sort',
+    'wasm/research/saber',
+    'wasm/research/ntru',
+  ]),
   ...sourcesIn(
     ['native-bench/pow2/exchanges.c', 'tests/research/pow2-checks'],
     ['wasm', 'native-bench/pow2'],

@@ -1,6 +1,6 @@
 #include "blender/blender.h"
 #include "blender/combiner.h"
-#include "exports/export.h"
+#include "common/export.h"
 
 EXPORT(void, blend)
 (uint8_t *value, const uint8_t *coefficients, uint32_t count, const uint8_t *start,

@@ -1,5 +1,5 @@
+#include "common/export.h"
 #include "common/secret.h"
-#include "exports/export.h"
 #include "keccak/sha3.h"
 
 #define DIGEST_BYTES 32

@@ -1,5 +1,5 @@
 // The schemes of the default core.
-#include "exports/export.h"
+#include "common/export.h"
 #include "mldsa/mldsa.h"
 #include "mlkem/mlkem.h"
 #include "x25519/x25519.h"

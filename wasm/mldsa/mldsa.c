@@ -1,6 +1,6 @@
 #include "mldsa/mldsa.h"
 
-#include "sign/pqclean.h"
+#include "research/pqclean/signature.h"
 
 // PQClean's, from its ml-dsa-65/clean folder.
 #include <api.h>

@@ -1,4 +1,5 @@
-// ML-DSA-65 (FIPS 204), compiled from PQClean. See sign/pqclean.h for what its caller must do.
+// ML-DSA-65 (FIPS 204), compiled from PQClean. See research/pqclean/signature.h for what its caller
+// must do.
 #ifndef CONCLAVE_MLDSA_H
 #define CONCLAVE_MLDSA_H
 

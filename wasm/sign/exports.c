@@ -1,5 +1,5 @@
 // Calls any signature scheme through the shape in sign/signature.h.
-#include "exports/export.h"
+#include "common/export.h"
 #include "sign/signature.h"
 
 EXPORT(const signature_lengths *, signature_lengths_of)(size_t index) {

@@ -1,12 +1,10 @@
-// What Saber and NTRU need besides vector.h. Unlike its operations, these treat a vector as one row
+// Unlike the operations of vector.h, these treat a vector as one row
 // of lanes and move data between its blocks. The plain C versions define them.
 #ifndef CONCLAVE_VECTOR_LANES_H
 #define CONCLAVE_VECTOR_LANES_H
 
 #include "common/secret.h"
 #include "vector/vector.h"
-
-#define VEC32_LANES (4 * VEC_BLOCKS)
 
 #if VEC64_LANES == 1
 

@@ -1,4 +1,4 @@
-// The vector vocabulary that the kernels are written in. Only the back ends name intrinsics.
+// The vector vocabulary that the kernels are written in. Only this folder names intrinsics.
 //
 // A `vec` is VEC_BLOCKS blocks of 16 bytes, and no operation moves data between blocks. A kernel
 // that is right for one block is therefore right for any number, once its strided loads and stores
@@ -29,6 +29,7 @@
 
 #define VEC_BYTES (16 * VEC_BLOCKS)
 #define VEC16_LANES (8 * VEC_BLOCKS)
+#define VEC32_LANES (4 * VEC_BLOCKS)
 
 // Transposes four blocks of four 32-bit lanes.
 VEC_INLINE void vec_transpose32(vec *a, vec *b, vec *c, vec *d) {

@@ -9,19 +9,13 @@
 #include <stdint.h>
 
 #include "common/secret.h"
+#include "vector/quad.h"
 #include "x25519/hints.h"
-
-#if defined(__wasm_simd128__) && !defined(CONCLAVE_PORTABLE)
-#define FIELD_SIMD
-#endif
 
 #define FIELD_LIMBS 10
 #define FIELD_QUADS 5
 
-// An even limb of both lanes, then the next odd limb of both. Where there is no SIMD, the compiler
-// splits this into scalars.
-typedef int32_t quad __attribute__((vector_size(16)));
-
+// Each quad is an even limb of both lanes, then the next odd limb of both.
 typedef union {
   quad quads[FIELD_QUADS];
   int32_t limbs[FIELD_LIMBS][2];
@@ -33,7 +27,7 @@ static inline int limb_width(int i) { return 26 - i % 2; }
 
 // One element and one small integer, laid out to be multiplied by many times.
 typedef struct {
-#ifdef FIELD_SIMD
+#ifdef QUAD_HAS_WIDE_PRODUCTS
   quad parts[2 * FIELD_QUADS];
 #else
   field_pair element;

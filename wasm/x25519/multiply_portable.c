@@ -5,7 +5,7 @@
 // column is the first, below (2.02 * 2^25)^2 * (1 + 4 * 19 + 5 * 19 / 2) < 2^59.
 #include "x25519/field.h"
 
-#ifndef FIELD_SIMD
+#ifndef QUAD_HAS_WIDE_PRODUCTS
 
 // Leaves the column within half of its range of zero, and returns the carry.
 INLINED int64_t split_column(int64_t *column, int k) {

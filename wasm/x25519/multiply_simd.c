@@ -9,12 +9,7 @@
 // (2.02 * 2^25)^2 * (1 + 4 * 19 + 5 * 19 / 2) < 2^59.
 #include "x25519/field.h"
 
-#ifdef FIELD_SIMD
-
-#include <wasm_simd128.h>
-
-// A 64-bit value in both lanes, computed modulo 2^64.
-typedef uint64_t wide __attribute__((vector_size(16)));
+#ifdef QUAD_HAS_WIDE_PRODUCTS
 
 // One column of each of the three products.
 typedef struct {
@@ -40,10 +35,6 @@ static const volatile struct {
     .half_range = {1 << 25, 1 << 25, 1 << 24, 1 << 24},
 };
 
-INLINED wide multiply_low(quad a, quad b) { return (wide)wasm_i64x2_extmul_low_i32x4(a, b); }
-
-INLINED wide multiply_high(quad a, quad b) { return (wide)wasm_i64x2_extmul_high_i32x4(a, b); }
-
 // Keeps LLVM from rewriting shifts, or a product of shuffles, as i64x2.mul, which x86 emulates.
 INLINED quad opaque(quad a) {
   __asm__("" : "+r"(a));
@@ -55,10 +46,6 @@ INLINED wide times_2(wide a) { return (wide)opaque((quad)(a + a)); }
 INLINED wide times_19(wide a) { return (times_2(a) << 3) + (wide)opaque((quad)(times_2(a) + a)); }
 
 INLINED quad even_plus_odd(quad a) { return a + (quad){a[2], a[3], a[0], a[1]}; }
-
-INLINED quad low_words(wide even, wide odd) {
-  return __builtin_shufflevector((quad)even, (quad)odd, 0, 2, 4, 6);
-}
 
 INLINED void add_products(column *c, quad a, quad b) {
   c->even += multiply_low(a, b);
@@ -85,7 +72,7 @@ INLINED void reduce(field_pair *out, const wide even_columns[FIELD_QUADS],
       out->quads[k] = limbs - half_range;
     }
   }
-  const wide first = times_19(carry) + (wide)wasm_u64x2_extend_low_u32x4(lowest);
+  const wide first = times_19(carry) + widen_low(lowest);
   const quad second = {0, 0, lowest[2], lowest[3]};
   out->quads[0] = (low_words(first, first >> 26) & mask) + second - half_range;
 }

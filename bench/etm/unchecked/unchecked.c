@@ -1,6 +1,6 @@
 #include "unchecked.h"
 
-#include "mceliece/decoder.h"
+#include "research/mceliece/decoder.h"
 
 static kem_status decapsulate(const kem *self, uint8_t *shared_secret, const uint8_t *cipher_text,
                               const uint8_t *secret_key) {

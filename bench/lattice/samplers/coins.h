@@ -2,7 +2,7 @@
 #ifndef BENCH_SAMPLERS_COINS_H
 #define BENCH_SAMPLERS_COINS_H
 
-#include "ring/stream.h"
+#include "research/ring/stream.h"
 
 #define COINS_WORDS 16
 

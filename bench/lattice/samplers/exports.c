@@ -1,5 +1,5 @@
 // For topic.ts.
-#include "exports/export.h"
+#include "common/export.h"
 #include "samplers.h"
 
 #define MAX_SAMPLES 2048

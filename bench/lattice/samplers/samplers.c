@@ -1,6 +1,6 @@
 #include "samplers.h"
 
-#include "ring/sample.h"
+#include "research/ring/sample.h"
 
 static gaussian tables;
 

@@ -3,7 +3,7 @@
 #ifndef BENCH_SAMPLERS_H
 #define BENCH_SAMPLERS_H
 
-#include "ring/stream.h"
+#include "research/ring/stream.h"
 
 #define SAMPLERS 5
 // The tables of the inverse CDF and of Knuth and Yao have a row for each magnitude, to about 8σ.

@@ -1,10 +1,10 @@
 #include "steps.h"
 
-#include "lattice-kem/d4.h"
-#include "lattice-kem/lpr.h"
-#include "lattice-kem/sets.h"
-#include "ring/reconcile.h"
-#include "zzdsd/sets.h"
+#include "research/lattice-kem/d4.h"
+#include "research/lattice-kem/lpr.h"
+#include "research/lattice-kem/sets.h"
+#include "research/ring/reconcile.h"
+#include "research/zzdsd/sets.h"
 
 #define KEM_SETS (NEWHOPE_229 + 1)
 
@@ -153,7 +153,7 @@ size_t list_steps(step steps[MAX_STEPS]) {
 }
 
 #ifdef __wasm__
-#include "exports/export.h"
+#include "common/export.h"
 
 static step listed[MAX_STEPS];
 

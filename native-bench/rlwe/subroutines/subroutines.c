@@ -1,8 +1,8 @@
 #include "subroutines.h"
 
-#include "ring/reconcile.h"
-#include "ring/sample.h"
-#include "rlwe-group/sets.h"
+#include "research/ring/reconcile.h"
+#include "research/ring/sample.h"
+#include "research/rlwe-group/sets.h"
 
 static const rlwe_set *set;
 // The same ring with a third prime, which allows two full-sized factors.
@@ -82,7 +82,7 @@ __attribute__((visibility("default"))) const rlwe_contender CONTENDER = {
 };
 
 #ifdef __wasm__
-#include "exports/export.h"
+#include "common/export.h"
 
 EXPORT(int, subroutines_prepare)(void) {
   prepare();

@@ -1,6 +1,14 @@
 import { type Family, KiB, ourSources } from '../family.js';
 
-const folders = ['keccak', 'ring', 'pow2', 'sort', 'bliss', 'sign', 'exports/shared'];
+const folders = [
+  'keccak',
+  'research/ring',
+  'research/pow2',
+  'research/sort',
+  'research/bliss',
+  'sign',
+  'exports/shared',
+];
 
 export const family: Family = {
   name: 'bliss',

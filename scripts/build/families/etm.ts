@@ -4,5 +4,5 @@ export const family: Family = {
   name: 'etm',
   stackBytes: 32 * KiB,
   memoryBytes: 192 * KiB,
-  groups: [ourSources(['keccak', 'mlkem', 'mac', 'etm', 'exports/shared'])],
+  groups: [ourSources(['keccak', 'mlkem', 'research/mac', 'research/etm', 'exports/shared'])],
 };

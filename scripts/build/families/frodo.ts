@@ -4,5 +4,7 @@ export const family: Family = {
   name: 'frodo',
   stackBytes: 112 * KiB,
   memoryBytes: 192 * KiB,
-  groups: [ourSources(['keccak', 'frodo', 'exports/shared'], `-DSCRATCH_BYTES=${64 * KiB}`)],
+  groups: [
+    ourSources(['keccak', 'research/frodo', 'exports/shared'], `-DSCRATCH_BYTES=${64 * KiB}`),
+  ],
 };

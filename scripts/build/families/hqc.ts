@@ -5,11 +5,10 @@ export const family: Family = {
   stackBytes: 256 * KiB,
   memoryBytes: 448 * KiB,
   groups: [
-    ourSources(['keccak', 'exports/shared']),
+    ourSources(['keccak', 'research/pqclean', 'exports/shared']),
     {
-      folders: ['wasm/hqc'],
-      // HQC makes the same SHAKE calls as ML-DSA.
-      includes: ['wasm', 'wasm/hqc/pqclean', 'wasm/mldsa/pqclean', `${pqclean}/crypto_kem`],
+      folders: ['wasm/research/hqc'],
+      includes: ['wasm', 'wasm/research/pqclean', `${pqclean}/crypto_kem`],
       flags: maskKeepingFlags,
     },
   ],

@@ -4,5 +4,5 @@ export const family: Family = {
   name: 'kpke',
   stackBytes: 32 * KiB,
   memoryBytes: 192 * KiB,
-  groups: [ourSources(['keccak', 'mlkem', 'kpke', 'exports/shared'])],
+  groups: [ourSources(['keccak', 'mlkem', 'research/kpke', 'exports/shared'])],
 };

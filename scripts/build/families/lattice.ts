@@ -6,7 +6,7 @@ export const family: Family = {
   memoryBytes: 768 * KiB,
   groups: [
     ourSources(
-      ['keccak', 'ring', 'lattice-kem', 'exports/shared'],
+      ['keccak', 'research/ring', 'research/lattice-kem', 'exports/shared'],
       '-DRING_MAX_N=1024',
       `-DSCRATCH_BYTES=${16 * KiB}`,
     ),

@@ -7,12 +7,12 @@ export const family: Family = {
   groups: [
     // Preparing the largest public key holds it twice.
     ourSources(
-      ['keccak', 'mac', 'etm/transform', 'exports/shared'],
+      ['keccak', 'research/mac', 'research/etm/transform', 'exports/shared'],
       `-DSCRATCH_BYTES=${2688 * KiB}`,
     ),
     {
-      folders: ['wasm/mceliece'],
-      includes: ['wasm', 'wasm/mceliece/pqclean', `${pqclean}/crypto_kem`, `${pqclean}/common`],
+      folders: ['wasm/research/mceliece'],
+      includes: ['wasm', 'wasm/research/pqclean', `${pqclean}/crypto_kem`, `${pqclean}/common`],
       flags: maskKeepingFlags,
     },
   ],

@@ -5,6 +5,9 @@ export const family: Family = {
   stackBytes: 32 * KiB,
   memoryBytes: 64 * KiB,
   groups: [
-    ourSources(['keccak', 'pow2', 'sort', 'ntru', 'exports/shared'], `-DSCRATCH_BYTES=${16 * KiB}`),
+    ourSources(
+      ['keccak', 'research/pow2', 'research/sort', 'research/ntru', 'exports/shared'],
+      `-DSCRATCH_BYTES=${16 * KiB}`,
+    ),
   ],
 };

@@ -4,5 +4,5 @@ export const family: Family = {
   name: 'rlwe',
   stackBytes: 224 * KiB,
   memoryBytes: 1408 * KiB,
-  groups: [ourSources(['keccak', 'ring', 'rlwe-group', 'exports/shared'])],
+  groups: [ourSources(['keccak', 'research/ring', 'research/rlwe-group', 'exports/shared'])],
 };

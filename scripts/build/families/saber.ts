@@ -5,6 +5,9 @@ export const family: Family = {
   stackBytes: 32 * KiB,
   memoryBytes: 64 * KiB,
   groups: [
-    ourSources(['keccak', 'pow2', 'saber', 'exports/shared'], `-DSCRATCH_BYTES=${16 * KiB}`),
+    ourSources(
+      ['keccak', 'research/pow2', 'research/saber', 'exports/shared'],
+      `-DSCRATCH_BYTES=${16 * KiB}`,
+    ),
   ],
 };

@@ -1,7 +1,7 @@
 import { type Family, KiB, ourFlags, pqclean, pqcleanFlags } from '../family.js';
 
 const signatures = `${pqclean}/crypto_sign`;
-const includes = ['wasm', 'wasm/mldsa/pqclean'];
+const includes = ['wasm', 'wasm/research/pqclean'];
 
 export const family: Family = {
   name: 'signatures',
@@ -9,7 +9,13 @@ export const family: Family = {
   memoryBytes: 384 * KiB,
   groups: [
     {
-      folders: ['wasm/keccak', 'wasm/sign', 'wasm/signatures', 'wasm/exports/shared'],
+      folders: [
+        'wasm/keccak',
+        'wasm/sign',
+        'wasm/research/pqclean',
+        'wasm/research/falcon',
+        'wasm/exports/shared',
+      ],
       includes: [...includes, signatures],
       flags: ourFlags,
     },

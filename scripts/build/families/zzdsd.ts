@@ -6,7 +6,7 @@ export const family: Family = {
   memoryBytes: 1088 * KiB,
   groups: [
     ourSources(
-      ['keccak', 'ring', 'zzdsd', 'exports/shared'],
+      ['keccak', 'research/ring', 'research/zzdsd', 'exports/shared'],
       '-DRING_MAX_N=2048',
       `-DSCRATCH_BYTES=${64 * KiB}`,
     ),

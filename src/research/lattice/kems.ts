@@ -1,4 +1,4 @@
-// The KEMs that Bindel, Buchmann and Rieß compare: see wasm/lattice-kem.
+// The KEMs that Bindel, Buchmann and Rieß compare: see wasm/research/lattice-kem.
 import type { KemExports, MemoryExports } from '../../core/exports.js';
 import { Family } from '../../core/family.js';
 import type { Backend, WasmModule } from '../../core/module.js';

@@ -1,4 +1,4 @@
-// The calls of wasm/zzdsd/zzdsd.h, for one parameter set.
+// The calls of wasm/research/zzdsd/zzdsd.h, for one parameter set.
 import type { Bytes } from '../../base/bytes.js';
 import { ConclaveError } from '../../base/errors.js';
 import type { MemoryExports } from '../../core/exports.js';

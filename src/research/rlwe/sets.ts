@@ -3,7 +3,7 @@ import type { Standing } from '../standing.js';
 export type RlweSetName = 'G32' | 'G96' | 'G128' | 'thesis';
 
 interface RlweSet extends Standing {
-  /** Its `rlwe_set_id` in wasm/rlwe-group/sets.h. */
+  /** Its `rlwe_set_id` in wasm/research/rlwe-group/sets.h. */
   readonly id: number;
   readonly maxMembers: number;
 }

@@ -1,4 +1,4 @@
-// The calls into wasm/rlwe-group. A member's secret is a seed, which each step expands afresh, so
+// The calls into wasm/research/rlwe-group. A member's secret is a seed, which each step expands afresh, so
 // nothing stays in the module between rounds.
 import type { Bytes } from '../../base/bytes.js';
 import type { MemoryExports } from '../../core/exports.js';

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "harness.h"
-#include "ring/ring.h"
+#include "research/ring/ring.h"
 
 #define PARTS 3
 #define EDIT_BYTES 8

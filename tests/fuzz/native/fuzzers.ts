@@ -12,7 +12,7 @@ export function buildFuzzer(
   { name, groups }: Family,
   driver: 'seeded' | 'libfuzzer',
 ): Promise<Program> {
-  const hasRing = groups.some(({ folders }) => folders.includes('wasm/ring'));
+  const hasRing = groups.some(({ folders }) => folders.includes('wasm/research/ring'));
   const shared = [driver, 'targets', 'kems', 'signatures', ...(hasRing ? ['rings'] : [])];
   return buildProgram(build, [
     ...sourcesOfFamily(name),

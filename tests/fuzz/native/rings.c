@@ -1,6 +1,6 @@
 // ring_unpack, in any ring.
 #include "fuzz.h"
-#include "ring/pack.h"
+#include "research/ring/pack.h"
 
 target with_rows_of(const ring *r, target claims) {
   for (size_t k = 0; k < (r->is_split ? r->prime_count : 1); k++) {

@@ -1,4 +1,4 @@
-#include "bliss/bliss.h"
+#include "research/bliss/bliss.h"
 
 #include <stdlib.h>
 #include <string.h>

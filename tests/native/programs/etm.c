@@ -1,5 +1,5 @@
-#include "etm/mlkem_etm.h"
 #include "harness.h"
+#include "research/etm/mlkem_etm.h"
 
 void exercise(void) {
   for (int size = 0; size < 3; size++) {

@@ -1,4 +1,4 @@
-#include "hqc/hqc.h"
+#include "research/hqc/hqc.h"
 #include "harness.h"
 
 void exercise(void) {

@@ -1,5 +1,5 @@
 #include "harness.h"
-#include "lattice-kem/kems.h"
+#include "research/lattice-kem/kems.h"
 
 void exercise(void) {
   for (lattice_set_id id = 0; id < LATTICE_SET_COUNT; id++) {

@@ -1,4 +1,4 @@
-#include "mceliece/mceliece.h"
+#include "research/mceliece/mceliece.h"
 #include "harness.h"
 
 void exercise(void) {

@@ -1,4 +1,4 @@
-#include "ntru/ntru.h"
+#include "research/ntru/ntru.h"
 #include "harness.h"
 
 void exercise(void) {

@@ -1,6 +1,6 @@
 #include "harness.h"
-#include "ring/stream.h"
-#include "rlwe-group/steps.h"
+#include "research/ring/stream.h"
+#include "research/rlwe-group/steps.h"
 
 // Each step once, for a member whose neighbours hold its own share. Agreement is checked elsewhere.
 static void exercise_set(const rlwe_set *set) {

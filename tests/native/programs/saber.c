@@ -1,4 +1,4 @@
-#include "saber/saber.h"
+#include "research/saber/saber.h"
 #include "harness.h"
 
 void exercise(void) {

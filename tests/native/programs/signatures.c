@@ -1,5 +1,5 @@
 #include "harness.h"
-#include "signatures/exports.c"
+#include "research/falcon/exports.c"
 
 void exercise(void) {
   exercise_signature(&mldsa_44);

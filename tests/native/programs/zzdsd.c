@@ -1,8 +1,8 @@
-#include "zzdsd/zzdsd.h"
+#include "research/zzdsd/zzdsd.h"
 
 #include "common/secret.h"
 #include "harness.h"
-#include "ring/search.h"
+#include "research/ring/search.h"
 
 typedef struct {
   uint8_t secret_key[ZZDSD_SEED_BYTES], coins[ZZDSD_SEED_BYTES], key[ZZDSD_SEED_BYTES];

@@ -1,4 +1,4 @@
-// The equations of the lattice KEMs, with the byte layouts of wasm/lattice-kem.
+// The equations of the lattice KEMs, with the byte layouts of wasm/research/lattice-kem.
 import { createHash } from 'node:crypto';
 import * as m from './ring-model.js';
 import { add, bit, mod, multiply, type Poly, reduce, times } from './ring-model.js';

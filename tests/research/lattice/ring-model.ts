@@ -1,4 +1,4 @@
-// A plain, slow model of wasm/ring. A polynomial is an array of BigInt coefficients.
+// A plain, slow model of wasm/research/ring. A polynomial is an array of BigInt coefficients.
 import { createHash } from 'node:crypto';
 
 export type Poly = bigint[];

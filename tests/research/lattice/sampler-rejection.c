@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bliss/bliss.h"
-#include "zzdsd/sets.h"
+#include "research/bliss/bliss.h"
+#include "research/zzdsd/sets.h"
 
 static char **arguments;
 

@@ -1,4 +1,4 @@
-// The rejection steps of ZZDSD and BLISS, with wasm/ring/exp.h held to power series in 400 bits.
+// The rejection steps of ZZDSD and BLISS, with wasm/research/ring/exp.h held to power series in 400 bits.
 // They are plain C, so one build serves, and tests/native/families.test.ts makes the same objects.
 import { beforeAll, describe, expect, test } from 'vitest';
 import { optimisedBuilds, titled } from '../../native/builds.js';
@@ -22,7 +22,14 @@ function growth(k: bigint, sigma: bigint): bigint {
 describe.skipIf(build.obstacle)(titled('Rejection sampling', build.obstacle), () => {
   let program: Program;
   beforeAll(async () => {
-    const folders = ['keccak', 'ring', 'pow2/pack.c', 'sort', 'bliss', 'zzdsd'];
+    const folders = [
+      'keccak',
+      'research/ring',
+      'research/pow2/pack.c',
+      'research/sort',
+      'research/bliss',
+      'research/zzdsd',
+    ];
     const paths = folders.map((folder) => `wasm/${folder}`);
     paths.push('tests/research/lattice/sampler-rejection.c');
     program = await buildProgram(build, sourcesIn(paths));

@@ -12,7 +12,7 @@ describe.skipIf(build.obstacle)(titled("The benchmark's samplers", build.obstacl
   let program: Program;
   beforeAll(async () => {
     program = await buildProgram(build, [
-      ...sourcesIn(['wasm/keccak', 'wasm/ring', samplers, `${checks}/statistics.c`]),
+      ...sourcesIn(['wasm/keccak', 'wasm/research/ring', samplers, `${checks}/statistics.c`]),
       ...sourcesIn(['tests/research/lattice/sampler-checks.c'], ['wasm', samplers, checks]),
     ]);
   }, BUILD_LIMIT_MS);

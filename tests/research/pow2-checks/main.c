@@ -6,8 +6,8 @@
 #include "check.h"
 #include "exchanges.h"
 #include "keccak/sha3.h"
-#include "ntru/ntru.h"
-#include "saber/saber.h"
+#include "research/ntru/ntru.h"
+#include "research/saber/saber.h"
 #include "vector/vector.h"
 
 static sponge stream;

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "check.h"
-#include "ntru/ntru.h"
-#include "ntru/poly.h"
-#include "sort/sort.h"
+#include "research/ntru/ntru.h"
+#include "research/ntru/poly.h"
+#include "research/sort/sort.h"
 
 static const kem *const sets[] = {&ntru_hps_2048_509, &ntru_hps_2048_677, &ntru_hps_4096_821,
                                   &ntru_hrss_701};

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "check.h"
-#include "pow2/multiply.h"
-#include "pow2/pack.h"
+#include "research/pow2/multiply.h"
+#include "research/pow2/pack.h"
 
 enum { RANDOM, MINUS_ONES, LEAST, GREATEST, ALTERNATING, LAST_ONLY, PATTERNS };
 

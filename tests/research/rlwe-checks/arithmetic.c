@@ -1,5 +1,5 @@
 #include "check.h"
-#include "ring/pack.h"
+#include "research/ring/pack.h"
 
 #define TWO_PRIMES {RING_AUXILIARY_1, RING_AUXILIARY_2}
 #define THREE_PRIMES {RING_AUXILIARY_1, RING_AUXILIARY_2, RING_AUXILIARY_3}

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ring/sample.h"
-#include "rlwe-group/steps.h"
+#include "research/ring/sample.h"
+#include "research/rlwe-group/steps.h"
 
 #define CHECK(condition)                                                                           \
   do {                                                                                             \

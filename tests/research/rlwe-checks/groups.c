@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "check.h"
-#include "ring/pack.h"
+#include "research/ring/pack.h"
 
 #define MEMBERS 5
 #define POLYNOMIAL_BYTES 24576

@@ -1,6 +1,6 @@
 // Every value, coin and tolerated error, for small moduli of each odd residue modulo 8.
 #include "check.h"
-#include "ring/reconcile.h"
+#include "research/ring/reconcile.h"
 
 #define SPAN 320
 #define BYTES (SPAN / 8)

@@ -1,6 +1,6 @@
 // Calls any KEM through the shape in kem/kem.h.
 #include "kem/kem.h"
-#include "exports/export.h"
+#include "common/export.h"
 
 EXPORT(void, kem_keygen)
 (const kem *self, uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed) {

@@ -1,7 +1,7 @@
 // The parts of memory that src/core fills before a call and wipes after it.
 #include <stdint.h>
 
-#include "exports/export.h"
+#include "common/export.h"
 #include "kem/kem.h"
 
 // Holds the commitments and openings of 1,024 members at once. A family with large keys sets more.

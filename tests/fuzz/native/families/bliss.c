@@ -1,6 +1,6 @@
-#include "bliss/encoding.h"
-#include "bliss/exports.c"
 #include "fuzz.h"
+#include "research/bliss/encoding.h"
+#include "research/bliss/exports.c"
 
 static void prepare(target *self) {
   uint8_t public_key[BLISS_PUBLIC_KEY_BYTES], secret_key[BLISS_SECRET_KEY_BYTES];

@@ -1,5 +1,5 @@
-#include "etm/mlkem_etm.h"
 #include "fuzz.h"
+#include "research/etm/mlkem_etm.h"
 
 void list_targets(void) {
   for (size_t size = 0; size < 3; size++) {

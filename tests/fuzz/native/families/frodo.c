@@ -1,4 +1,4 @@
-#include "frodo/frodo.h"
+#include "research/frodo/frodo.h"
 #include "fuzz.h"
 
 void list_targets(void) {

@@ -1,4 +1,4 @@
-#include "hqc/hqc.h"
+#include "research/hqc/hqc.h"
 #include "fuzz.h"
 
 void list_targets(void) {

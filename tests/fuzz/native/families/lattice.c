@@ -1,5 +1,5 @@
 #include "fuzz.h"
-#include "lattice-kem/kems.h"
+#include "research/lattice-kem/kems.h"
 
 void list_targets(void) {
   for (lattice_set_id id = 0; id < LATTICE_SET_COUNT; id++) {

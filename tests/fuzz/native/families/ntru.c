@@ -1,4 +1,4 @@
-#include "ntru/ntru.h"
+#include "research/ntru/ntru.h"
 #include "fuzz.h"
 
 void list_targets(void) {

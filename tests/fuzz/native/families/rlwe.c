@@ -1,6 +1,6 @@
 #include "fuzz.h"
-#include "ring/pack.h"
-#include "rlwe-group/steps.h"
+#include "research/ring/pack.h"
+#include "research/rlwe-group/steps.h"
 
 enum { POLYNOMIAL, HINT };
 

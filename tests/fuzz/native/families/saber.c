@@ -1,4 +1,4 @@
-#include "saber/saber.h"
+#include "research/saber/saber.h"
 #include "fuzz.h"
 
 void list_targets(void) {

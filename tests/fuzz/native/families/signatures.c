@@ -1,5 +1,5 @@
 #include "fuzz.h"
-#include "signatures/exports.c"
+#include "research/falcon/exports.c"
 
 void list_targets(void) {
   add_signature(&mldsa_44);

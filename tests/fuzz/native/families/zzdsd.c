@@ -1,4 +1,4 @@
-#include "zzdsd/zzdsd.h"
+#include "research/zzdsd/zzdsd.h"
 #include "fuzz.h"
 
 #define KEY_BYTES ZZDSD_SEED_BYTES

@@ -1,8 +1,0 @@
-#include "exports/export.h"
-#include "hqc/hqc.h"
-
-EXPORT(const kem *, kem_hqc_128)(void) { return &hqc_128; }
-
-EXPORT(const kem *, kem_hqc_192)(void) { return &hqc_192; }
-
-EXPORT(const kem *, kem_hqc_256)(void) { return &hqc_256; }

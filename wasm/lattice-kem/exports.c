@@ -1,4 +1,0 @@
-#include "exports/export.h"
-#include "lattice-kem/kems.h"
-
-EXPORT(const kem *, kem_lattice)(lattice_set_id id) { return lattice_kem(id); }
