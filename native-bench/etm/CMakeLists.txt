@@ -4,7 +4,7 @@ set(ROOT ${PROJECT_SOURCE_DIR}/..)
 set(NPM_PQCLEAN ${ROOT}/node_modules/pqclean/deps/PQClean)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-  ${CORE}/research/mac/*.c ${CORE}/research/etm/*.c
+  ${CORE}/poly1305/*.c ${CORE}/research/mac/*.c ${CORE}/research/etm/*.c
   ${CORE}/research/mceliece/*.c ${CORE}/research/pqclean/*.c ${CORE}/research/hqc/*.c)
 list(FILTER sources EXCLUDE REGEX "/exports\\.c$")
 

@@ -1,24 +1,112 @@
-import { chacha20poly1305 } from '@noble/ciphers/chacha.js';
-import { type Bytes, uint32 } from '../base/bytes.js';
+// ChaCha20-Poly1305 of RFC 8439, in the core.
+import { type Bytes, NO_BYTES, wipe } from '../base/bytes.js';
+import { checkBytes } from '../base/checks.js';
+import { loadedCore } from './load.js';
+import type { Core } from './module.js';
 
+export const KEY_BYTES = 32;
+export const NONCE_BYTES = 12;
 export const TAG_BYTES = 16;
-const NONCE_BYTES = 12;
 
-function nonceOf(counter: number): Bytes {
-  const nonce = new Uint8Array(NONCE_BYTES);
-  nonce.set(uint32(counter), NONCE_BYTES - 4);
-  return nonce;
+const STACK_BYTES = 1024;
+// Longer inputs pass through a window of this size, which stays in the processor's nearest cache.
+const WINDOW_BYTES = 16_384;
+
+export interface CipherInputs {
+  readonly key: Uint8Array;
+  readonly nonce: Uint8Array;
+  readonly associated: Uint8Array;
 }
 
-/** ChaCha20-Poly1305. A key must never seal twice under one counter. */
+/** Returns the address of a state that awaits the text. */
+function begin(core: Core, { key, nonce, associated }: CipherInputs): number {
+  checkBytes('key', key, KEY_BYTES);
+  checkBytes('nonce', nonce, NONCE_BYTES);
+  const { exports, heap } = core;
+  const state = core.reserve(exports.cipher_state_length());
+  exports.cipher_init(state, core.place(key), core.place(nonce));
+  const window = core.reserve(Math.min(associated.length, WINDOW_BYTES));
+  for (let done = 0; done < associated.length; done += WINDOW_BYTES) {
+    const piece = associated.subarray(done, done + WINDOW_BYTES);
+    heap.set(piece, window);
+    exports.cipher_associate(state, window, piece.length);
+  }
+  return state;
+}
+
+function transformLong(
+  core: Core,
+  step: 'cipher_encrypt' | 'cipher_decrypt',
+  state: number,
+  input: Uint8Array,
+  output: Bytes,
+): void {
+  const window = core.reserve(WINDOW_BYTES);
+  for (let done = 0; done < input.length; done += WINDOW_BYTES) {
+    const piece = input.subarray(done, done + WINDOW_BYTES);
+    core.heap.set(piece, window);
+    core.exports[step](state, window, piece.length);
+    output.set(core.heap.subarray(window, window + piece.length), done);
+  }
+}
+
+/** Returns the cipher text and then its tag. A key must never meet one nonce twice. */
+export function encrypt(core: Core, inputs: CipherInputs, plaintext: Uint8Array): Bytes {
+  const { exports } = core;
+  const { length } = plaintext;
+  try {
+    const state = begin(core, inputs);
+    if (length <= WINDOW_BYTES) {
+      const text = core.reserve(length + TAG_BYTES);
+      core.heap.set(plaintext, text);
+      exports.cipher_encrypt(state, text, length);
+      exports.cipher_finish(state, text + length);
+      return core.take(text, length + TAG_BYTES);
+    }
+    const sealed = new Uint8Array(length + TAG_BYTES);
+    const tag = core.reserve(TAG_BYTES);
+    transformLong(core, 'cipher_encrypt', state, plaintext, sealed);
+    exports.cipher_finish(state, tag);
+    sealed.set(core.take(tag, TAG_BYTES), length);
+    return sealed;
+  } finally {
+    core.release(STACK_BYTES);
+  }
+}
+
+/** Returns nothing unless the tag is right. */
+export function decrypt(core: Core, inputs: CipherInputs, sealed: Uint8Array): Bytes | undefined {
+  const { exports } = core;
+  const length = sealed.length - TAG_BYTES;
+  if (length < 0) return undefined;
+  try {
+    const state = begin(core, inputs);
+    if (length <= WINDOW_BYTES) {
+      const text = core.place(sealed);
+      exports.cipher_decrypt(state, text, length);
+      return exports.cipher_verify(state, text + length) ? core.take(text, length) : undefined;
+    }
+    const plaintext = new Uint8Array(length);
+    transformLong(core, 'cipher_decrypt', state, sealed.subarray(0, length), plaintext);
+    if (exports.cipher_verify(state, core.place(sealed.subarray(length)))) return plaintext;
+    wipe(plaintext);
+    return undefined;
+  } finally {
+    core.release(STACK_BYTES);
+  }
+}
+
+function numbered(key: Uint8Array, counter: number): CipherInputs {
+  const nonce = new Uint8Array(NONCE_BYTES);
+  for (let i = 0; i < 4; i++) nonce[NONCE_BYTES - 1 - i] = counter >>> (8 * i);
+  return { key, nonce, associated: NO_BYTES };
+}
+
+/** `Seal` of docs/protocol.md. A key must never seal twice under one counter. */
 export function seal(key: Uint8Array, counter: number, plaintext: Uint8Array): Uint8Array {
-  return chacha20poly1305(key, nonceOf(counter)).encrypt(plaintext);
+  return encrypt(loadedCore(), numbered(key, counter), plaintext);
 }
 
 export function open(key: Uint8Array, counter: number, sealed: Uint8Array): Uint8Array | undefined {
-  try {
-    return chacha20poly1305(key, nonceOf(counter)).decrypt(sealed);
-  } catch {
-    return undefined;
-  }
+  return decrypt(loadedCore(), numbered(key, counter), sealed);
 }

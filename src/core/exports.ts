@@ -48,7 +48,18 @@ export interface SignatureExports {
   ): number;
 }
 
-export interface CoreExports extends MemoryExports, KemExports, SignatureExports {
+/** wasm/exports/aead.c. */
+interface CipherExports {
+  cipher_state_length(): number;
+  cipher_init(state: number, key: number, nonce: number): void;
+  cipher_associate(state: number, bytes: number, length: number): void;
+  cipher_encrypt(state: number, bytes: number, length: number): void;
+  cipher_decrypt(state: number, bytes: number, length: number): void;
+  cipher_finish(state: number, tag: number): void;
+  cipher_verify(state: number, tag: number): number;
+}
+
+export interface CoreExports extends MemoryExports, KemExports, SignatureExports, CipherExports {
   kem_mlkem_512(): number;
   kem_mlkem_768(): number;
   kem_mlkem_1024(): number;

@@ -6,6 +6,7 @@ import { type Bytes, concat, decodeText, encodeText, uint32, wipe } from '../bas
 import { ConclaveError } from '../base/errors.js';
 import { randomBytes } from '../base/random.js';
 import { open, seal, TAG_BYTES } from '../core/aead.js';
+import { loadCore } from '../core/load.js';
 import { base32Length, decodeBase32, encodeBase32 } from '../identity/base32.js';
 import { appendChecksum, CHECKSUM_BYTES, endsInChecksum } from '../identity/checksum.js';
 import { tidyPasted } from '../identity/text-form.js';
@@ -54,6 +55,7 @@ export async function toStoredForm(exported: string, passphrase?: string): Promi
   if (passphrase === undefined) return exported;
   const sealedLength = uint32(exported.length + TAG_BYTES).subarray(-ITERATIONS_OFFSET);
   const header = concat(sealedLength, uint32(ITERATIONS), randomBytes(SALT_BYTES));
+  await loadCore();
   const key = await deriveKey(passphrase, header);
   const plaintext = encodeText(exported);
   // The salt is fresh, so this key seals nothing else.
@@ -101,6 +103,7 @@ export async function fromStoredForm(stored: string, passphrase?: string): Promi
   if (passphrase === undefined) {
     throw new ConclaveError('wrong-passphrase', 'The identity needs its passphrase');
   }
+  await loadCore();
   const key = await deriveKey(passphrase, record.slice(0, HEADER_BYTES));
   const plaintext = open(key, 0, record.subarray(HEADER_BYTES));
   wipe(key);

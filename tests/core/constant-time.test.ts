@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { decrypt, encrypt } from '../../src/core/aead.js';
 import { standardKem, standardKemNames } from '../../src/kem/standard.js';
 import { traced } from '../research/trace.js';
 import { flipped } from '../support/hooks.js';
@@ -28,6 +29,20 @@ describe.each(['simd', 'portable'])(
       };
       expect(distinctTraces(secrets(64), multiply('x25519_multiply'))).toBe(1);
       expect(distinctTraces(secrets(64), multiply('x25519_multiply_base'))).toBe(1);
+    });
+
+    test.each([50, 1111])('are the same for every key and %i bytes in the cipher', (length) => {
+      const messages = secrets(44 + length).map((secret) => {
+        const [key, nonce, text] = [secret.slice(0, 32), secret.slice(32, 44), secret.slice(44)];
+        return [{ key, nonce, associated: text }, text];
+      });
+      expect(distinctTraces(messages, ([inputs, text]) => encrypt(core, inputs, text))).toBe(1);
+      const received = messages.flatMap(([inputs, text]) => {
+        const sealed = encrypt(core, inputs, text);
+        const altered = [0, length, length + 15].map((at) => flipped(sealed, at));
+        return [sealed, ...altered].map((it) => [inputs, it]);
+      });
+      expect(distinctTraces(received, ([inputs, it]) => decrypt(core, inputs, it))).toBe(1);
     });
 
     test.each(standardKemNames())('are the same for every secret in %s', (name) => {

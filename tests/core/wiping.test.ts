@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { decrypt, encrypt } from '../../src/core/aead.js';
 import { instantiateCore } from '../../src/core/load.js';
 import { findWrongDigests, SHAKE256, sponge } from '../../src/core/sha3.js';
 import { standardKem, standardKemNames } from '../../src/kem/standard.js';
@@ -43,6 +44,14 @@ describe.each(['simd', 'portable'] as const)('%s memory', async (backend) => {
     leavesNothing(() => scheme.verify(signature, message, message, publicKey));
     leavesNothing(() => sponge(core, SHAKE256, [bytes(40_000)], 500));
     leavesNothing(() => findWrongDigests(core, bytes(32 * 40), bytes(52), bytes(64 * 40)));
+  });
+
+  test.each([0, 50, 1000, 40_000])('holds nothing after the cipher has had %i bytes', (length) => {
+    const { bytes } = seeded('cipher');
+    const inputs = { key: bytes(32), nonce: bytes(12), associated: bytes(length) };
+    const sealed = leavesNothing(() => encrypt(core, inputs, bytes(length)));
+    leavesNothing(() => expect(decrypt(core, inputs, sealed)).toHaveLength(length));
+    leavesNothing(() => expect(decrypt(core, inputs, sealed.reverse())).toBeUndefined());
   });
 
   test('holds nothing, and still works, after a call that ends in a trap', () => {

@@ -34,6 +34,15 @@ function exerciseSignature(scheme): Exercise {
   };
 }
 
+function exerciseCipher({ seal, open }): Exercise {
+  return async (observe) => {
+    const [key, text] = [32, 1111].map((length) => crypto.getRandomValues(new Uint8Array(length)));
+    const sealed = seal(key, 0, text);
+    observe('seal', key, text);
+    observe('open', key, open(key, 0, sealed));
+  };
+}
+
 function exerciseExchange(exchange): Exercise {
   return async (observe) => {
     const [ada, bob] = [await exchange.generateKeyPair(), await exchange.generateKeyPair()];
@@ -81,5 +90,5 @@ export async function everyScheme(
     else if (scheme.initiator) exercises.set(name, exerciseExchange(scheme));
     else exercises.set(name, exerciseSuite(scheme));
   }
-  return exercises;
+  return exercises.set('cipher', exerciseCipher(await import('../../src/core/aead.js')));
 }

@@ -63,6 +63,25 @@ describe.each(backends)('%s MACs', async (backend) => {
     }
   });
 
+  test('Poly1305 is right where the fourth power of r has extreme digits', () => {
+    // Long messages are multiplied by r^4, in signed digits of 13 bits.
+    const { bytes } = seeded('extreme digits');
+    const weightOf = (key) => {
+      const r = BigInt(`0x${toHex(key.toReversed())}`) & 0x0ffffffc0ffffffc0ffffffc0fffffffn;
+      const power = r ** 4n % (2n ** 130n - 5n);
+      const digit = (i) => Number(BigInt.asIntN(13, power >> BigInt(13 * i)));
+      return [1, 2, 3, 4, 5, 6, 7, 8, 9].reduce((total, i) => total + digit(i), 0);
+    };
+    const keys = Array.from({ length: 3000 }, () => bytes(32))
+      .map((key) => ({ key, weight: weightOf(key) }))
+      .sort((a, b) => a.weight - b.weight);
+    for (const { key } of [...keys.slice(0, 5), ...keys.slice(-5)]) {
+      for (const message of [new Uint8Array(512).fill(0xff), bytes(8192)]) {
+        expect(mac('poly1305', key, message)).toBe(toHex(referenceMacs.poly1305(key, message)));
+      }
+    }
+  });
+
   test('Poly1305 reduces sums on either side of its modulus', () => {
     // With r = 1, two blocks of ones, less a little, sum to just under 2^130.
     const key = Uint8Array.from({ length: 32 }, (_, i) => Number(i === 0));

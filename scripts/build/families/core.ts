@@ -8,7 +8,17 @@ export const family: Family = {
   stackBytes: 128 * KiB,
   memoryBytes: 512 * KiB,
   groups: [
-    ourSources(['keccak', 'mlkem', 'x25519', 'xwing', 'sign', 'research/pqclean', 'exports']),
+    ourSources([
+      'keccak',
+      'mlkem',
+      'x25519',
+      'xwing',
+      'chacha',
+      'poly1305',
+      'sign',
+      'research/pqclean',
+      'exports',
+    ]),
     { folders: ['wasm/mldsa'], includes, flags: ourFlags },
     { folders: [mlDsa], includes, flags: pqcleanFlags },
   ],

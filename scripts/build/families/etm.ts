@@ -4,5 +4,7 @@ export const family: Family = {
   name: 'etm',
   stackBytes: 32 * KiB,
   memoryBytes: 192 * KiB,
-  groups: [ourSources(['keccak', 'mlkem', 'research/mac', 'research/etm', 'exports/shared'])],
+  groups: [
+    ourSources(['keccak', 'mlkem', 'poly1305', 'research/mac', 'research/etm', 'exports/shared']),
+  ],
 };

@@ -1,3 +1,4 @@
+#include "aead.h"
 #include "harness.h"
 #include "mldsa/mldsa.h"
 #include "mlkem/mlkem.h"
@@ -8,5 +9,6 @@ void exercise(void) {
   exercise_kem(&mlkem_768);
   exercise_kem(&mlkem_1024);
   exercise_kem(&xwing);
+  exercise_aead();
   exercise_signature(&mldsa_65);
 }

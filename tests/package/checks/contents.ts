@@ -62,7 +62,6 @@ test('both builds of each family ship as files, and provideWasm takes them', asy
 test('the licences of compiled and bundled code ship', ({ app }) => {
   const text = readFileSync(app.inPackage('dist/THIRD-PARTY-LICENSES.txt'), 'utf8');
   for (const folder of [
-    '@noble/ciphers',
     '@noble/curves',
     '@noble/post-quantum',
     'pqclean/deps/PQClean/crypto_sign/ml-dsa-65/clean',

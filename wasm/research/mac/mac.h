@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "poly1305/poly1305.h"
+
 // src/research/macs.ts lists them in this order.
 typedef enum { MAC_POLY1305, MAC_GMAC, MAC_CMAC, MAC_KMAC256, MAC_COUNT } mac_kind;
 
@@ -21,10 +23,6 @@ typedef enum { MAC_POLY1305, MAC_GMAC, MAC_CMAC, MAC_KMAC256, MAC_COUNT } mac_ki
 // For a key that is used once: GMAC's nonce is zero. KMAC256 has no customisation string.
 void mac_compute(mac_kind kind, uint8_t *tag, const uint8_t key[MAC_KEY_BYTES],
                  const uint8_t *message, size_t length);
-
-// RFC 8439, section 2.5.
-void poly1305(uint8_t tag[16], const uint8_t key[MAC_KEY_BYTES], const uint8_t *message,
-              size_t length);
 
 // SP 800-38D, over AES-256.
 void gmac(uint8_t tag[16], const uint8_t key[MAC_KEY_BYTES], const uint8_t nonce[12],

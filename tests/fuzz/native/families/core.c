@@ -1,3 +1,4 @@
+#include "aead_targets.h"
 #include "fuzz.h"
 #include "mldsa/mldsa.h"
 #include "mlkem/mlkem.h"
@@ -8,5 +9,6 @@ void list_targets(void) {
   add_kem(&mlkem_768, (target){.rows = {{3329, 768}}});
   add_kem(&mlkem_1024, (target){.rows = {{3329, 1024}}});
   add_kem(&xwing, (target){.rows = {{3329, 768}}});
+  add_aead();
   add_signature(&mldsa_65);
 }
