@@ -1,5 +1,6 @@
 export type { Standing } from './standing.js';
 export { foAke512, foAke768, foAke1024 } from './fo-ake.js';
+export { bikeL1, bikeL5 } from './bike.js';
 export { elGamalEtM, type ElGamalKem } from './elgamal.js';
 export { hqc128, hqc192, hqc256 } from './hqc.js';
 export type { EtMOptions, MacName } from './macs.js';
