@@ -33,10 +33,8 @@ async function main() {
   const [script = ''] = process.argv.splice(2, 1);
   if (script === 'prepare' && isInstallInClone()) return;
   const name = script === 'prepare' ? 'build' : script;
-  const task = [fromRoot('scripts/tasks', `${name}.ts`), fromRoot('scripts', `${name}.ts`)].find(
-    (file) => existsSync(file),
-  );
-  if (task === undefined) throw new TaskError(`There is no task "${name}" in scripts/tasks.`);
+  const task = fromRoot('scripts/tasks', `${name}.ts`);
+  if (!existsSync(task)) throw new TaskError(`There is no task "${name}" in scripts/tasks.`);
 
   await ensureDependencies(fromRoot());
   const { register } = await import('tsx/esm/api');

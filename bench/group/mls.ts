@@ -3,7 +3,6 @@ import { requireSameBytes } from '../harness/agreement.js';
 import { tsMls } from '../harness/contenders.js';
 import { loopOver } from '../harness/measure.js';
 import type { Case } from '../harness/types.js';
-import { committerOperation, rekeyOperation } from './operations.js';
 
 type Member = Awaited<ReturnType<typeof mls.generateKeyPackage>>;
 
@@ -102,13 +101,13 @@ export async function mlsCases(size: number): Promise<Case[]> {
   return [
     {
       contender: tsMls,
-      operation: rekeyOperation(size),
+      operation: `one member of ${size}`,
       run: loopOver([added.commit], (commit) => receiveCommit(commit, member, suite)),
       traffic: () => ({ sent: 0, received: added.commit.length }),
     },
     {
       contender: tsMls,
-      operation: committerOperation(size),
+      operation: `the committer of ${size}`,
       run: loopOver([[newcomer]], (members) => commitAdding(members, committer, suite)),
       traffic: () => ({ sent: added.sent, received: 0 }),
     },

@@ -1,4 +1,4 @@
-import type { Benchmark, Case, ReportProgress, Timing } from './types.js';
+import type { Benchmark, Case, Contender, Contest, ReportProgress, Timing } from './types.js';
 
 export interface Effort {
   /** Time for each case before any is measured, in which the engine optimises its code. */
@@ -72,26 +72,35 @@ async function calibrate(subject: Case, { warmUpMs, batchMs }: Effort): Promise<
  * Each round starts one case later, so that none always runs first.
  */
 export async function measure(
-  benchmark: Benchmark,
+  benchmarks: readonly Benchmark[],
   effort: Effort,
   report: ReportProgress,
 ): Promise<Timing[]> {
-  report(`${benchmark.name}: setting up and checking`, 0);
-  const contest = await benchmark.open();
+  const title = (benchmarks[0]?.name ?? '') + (benchmarks.length > 1 ? ' and others' : '');
+  const rounds = Math.min(
+    ...benchmarks.flatMap(({ slow, maxRounds = Infinity }) => [
+      maxRounds,
+      slow ? effort.slowRounds : effort.rounds,
+    ]),
+  );
+  const contests: Contest[] = [];
+  const entries: { benchmark: string; subject: Case; count: number; samples: number[] }[] = [];
   try {
-    const { slow, maxRounds = Infinity } = benchmark;
-    const rounds = Math.min(maxRounds, slow ? effort.slowRounds : effort.rounds);
-    const warmUpShare = 0.25;
-    const entries: { subject: Case; count: number; samples: number[] }[] = [];
-    for (const subject of contest.cases) {
-      report(
-        `${benchmark.name}: warming up`,
-        (warmUpShare * entries.length) / contest.cases.length,
-      );
-      entries.push({ subject, count: await calibrate(subject, effort), samples: [] });
+    for (const benchmark of benchmarks) {
+      report(`${benchmark.name}: checking and warming up`, 0);
+      const contest = await benchmark.open();
+      contests.push(contest);
+      for (const subject of contest.cases) {
+        entries.push({
+          benchmark: benchmark.name,
+          subject,
+          count: await calibrate(subject, effort),
+          samples: [],
+        });
+      }
     }
     for (let round = 0; round < rounds; round++) {
-      report(`${benchmark.name}: timing`, warmUpShare + ((1 - warmUpShare) * round) / rounds);
+      report(`${title}: timing`, round / rounds);
       const first = round % entries.length;
       for (const { subject, count, samples } of [
         ...entries.slice(first),
@@ -100,14 +109,27 @@ export async function measure(
         samples.push((1000 * (await subject.run(count))) / count);
       }
     }
-    return entries.map(({ subject, samples }) => ({
-      benchmark: benchmark.name,
+    return entries.map(({ benchmark, subject, samples }) => ({
+      benchmark,
       operation: subject.operation,
       contender: subject.contender,
       ...summarise(samples),
       ...(subject.traffic && { traffic: subject.traffic() }),
     }));
   } finally {
-    await contest.close?.();
+    for (const contest of contests) await contest.close?.();
   }
+}
+
+/** A case for each of one contender's calls. */
+export function casesOfCalls(contender: Contender, calls: Record<string, () => unknown>): Case[] {
+  return Object.entries(calls).map(([operation, call]) => ({
+    contender,
+    operation,
+    run: loopOver([undefined], call),
+  }));
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
 }

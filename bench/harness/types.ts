@@ -28,7 +28,6 @@ export interface Contest {
   close?(): Awaitable<void>;
 }
 
-/** A row of the harness's table. */
 export interface Benchmark {
   readonly name: string;
   /** Its operations take many milliseconds each, so it gets fewer rounds. */
@@ -50,21 +49,40 @@ export interface Timing {
   readonly upperQuartile: number;
   readonly batches: number;
   readonly traffic?: Traffic;
+  /** The median, in ticks of the time-stamp counter, for native code. */
+  readonly cycles?: number;
 }
 
-/** Live memory, after garbage collection, at even steps through a long run. */
-export interface MemoryTrace {
-  readonly workload: string;
-  readonly samples: readonly { readonly done: number; readonly bytes: number }[];
+export interface Table {
+  readonly title: string;
+  /** The first is the heading. */
+  readonly rows: readonly (readonly (string | number)[])[];
+  /** So many columns align left, and the rest right. One by default. */
+  readonly textColumns?: number;
+  readonly note?: string;
 }
 
-/** Everything measured in one runtime. */
-export interface Results {
-  readonly runtime: 'Node' | 'Chromium';
-  readonly version: string;
-  readonly backend: string;
-  readonly timings: readonly Timing[];
-  readonly memory: readonly MemoryTrace[];
+export interface Chart {
+  readonly title: string;
+  readonly subtitle: string;
+  readonly logarithmic?: boolean;
+  /** Those of one group stand together. */
+  readonly bars: readonly {
+    readonly group: string;
+    readonly label: string;
+    readonly kind: Contender['kind'];
+    readonly value: number;
+    readonly caption: string;
+  }[];
+}
+
+export interface Verdict {
+  readonly what: string;
+  readonly value: number;
+  readonly relation: 'at least' | 'more than' | 'at most';
+  readonly bound: number;
+  readonly unit: string;
+  readonly outcome: 'met' | 'MISSED' | 'not measured';
 }
 
 /** Told what is running, and how far along it is, from 0 to 1. */

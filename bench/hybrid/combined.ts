@@ -9,7 +9,7 @@ import {
 import { generateKeys } from '../../src/kem/held-keys.js';
 import type { KemLike } from '../../src/kem/types.js';
 import { requireSameBytes } from '../harness/agreement.js';
-import { loopOver } from '../harness/measure.js';
+import { casesOfCalls } from '../harness/measure.js';
 import type { Benchmark, Case } from '../harness/types.js';
 import { preset, standInFor } from './ingredients.js';
 import {
@@ -74,14 +74,6 @@ async function derivationCalls(kems: readonly KemLike[], name: DerivationName): 
   };
 }
 
-function casesOf(derivation: DerivationName, calls: Calls): Case[] {
-  return Object.entries(calls).map(([operation, call]) => ({
-    contender: derivedBy(derivation),
-    operation,
-    run: loopOver([undefined], call),
-  }));
-}
-
 export function combinedBenchmark(level: Level): Benchmark {
   return {
     name: combinedName(level),
@@ -91,10 +83,10 @@ export function combinedBenchmark(level: Level): Benchmark {
       if (kems.length !== PRESET_SIZE) throw new Error('The tables would count the wrong bits');
       const cases: Case[] = [];
       for (const derivation of comparedDerivations) {
-        cases.push(...casesOf(derivation, await wholeCalls(kems, derivation)));
+        cases.push(...casesOfCalls(derivedBy(derivation), await wholeCalls(kems, derivation)));
       }
       for (const derivation of allDerivations) {
-        cases.push(...casesOf(derivation, await derivationCalls(kems, derivation)));
+        cases.push(...casesOfCalls(derivedBy(derivation), await derivationCalls(kems, derivation)));
       }
       return { cases };
     },

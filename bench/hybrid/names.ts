@@ -1,6 +1,5 @@
 import type { DerivationName } from '../../src/kem/combine/derivation.js';
 import type { Contender } from '../harness/types.js';
-import { sessionNames } from './session/names.js';
 
 export const levels = [1, 5] as const;
 export type Level = (typeof levels)[number];
@@ -9,16 +8,6 @@ export const combinedName = (level: Level): string => `combined KEM level ${leve
 export const statefulName = (level: Level): string => `stateful KEM level ${level}`;
 export const keygenName = 'ingredient keys level 1';
 export const rsaNames = { 1: 'RSA-3072', 5: 'RSA-15360' } as const;
-
-/** Its keys take minutes to make, so it runs only when it is named. */
-export const slowestHybridName = rsaNames[5];
-export const hybridNames: readonly string[] = [
-  ...levels.map(combinedName),
-  ...levels.map(statefulName),
-  keygenName,
-  ...Object.values(rsaNames),
-  ...sessionNames,
-];
 
 /** The paper's SHA256 and M257pX, which get every measurement. */
 export const comparedDerivations = ['hash', 'blender'] as const;

@@ -1,7 +1,10 @@
+import type { Backend } from '../../src/core/module.js';
+import type { Kem } from '../../src/kem/types.js';
 import { requireSameBytes } from '../harness/agreement.js';
+import { conclave, portableBuild } from '../harness/contenders.js';
 import { loopOver } from '../harness/measure.js';
 import type { Benchmark, Case, Contender } from '../harness/types.js';
-import { conclaveKems } from './conclave.js';
+import { adapt, conclaveKems } from './conclave.js';
 import {
   plainOperations,
   preparedOperations,
@@ -95,4 +98,20 @@ export function benchmarkAmong<Scheme extends string>(
       return { cases };
     },
   };
+}
+
+/** Our SIMD build against our portable one and any peers. No key is prepared. */
+export function bothBuilds(
+  scheme: string,
+  load: (backend: Backend) => Promise<Kem>,
+  peers: readonly KemContender<string>[] = [],
+): Benchmark {
+  const ours = [conclave, portableBuild].map((contender) => ({
+    ...contender,
+    load: async () => ({
+      ...adapt(await load(contender === conclave ? 'simd' : 'portable')),
+      prepare: undefined,
+    }),
+  }));
+  return benchmarkAmong(scheme, [...ours, ...peers]);
 }

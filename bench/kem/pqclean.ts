@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import type { KemContender } from './types.js';
 
 interface PqcleanKem {
@@ -7,17 +6,17 @@ interface PqcleanKem {
   decryptKey(privateKey: Uint8Array, encryptedKey: Uint8Array): Uint8Array;
 }
 
-// Its WASM build, by path: the package's entry point prefers a native addon where one is built.
-const { KEM } = createRequire(import.meta.url)('pqclean/wasm/index.js') as {
-  KEM: new (name: string) => PqcleanKem;
-};
-
 /** Node only, as is the package. */
 export const pqcleanKems: KemContender<string> = {
   name: 'pqclean (WASM)',
   kind: 'package',
-  load(scheme) {
-    if (scheme === 'X-Wing') return undefined;
+  async load(scheme) {
+    if (scheme === 'X-Wing' || !('process' in globalThis)) return undefined;
+    const { createRequire } = await import('node:module');
+    // Its WASM build, by path: the package's entry point prefers a native addon where one is built.
+    const { KEM } = createRequire(import.meta.url)('pqclean/wasm/index.js') as {
+      KEM: new (name: string) => PqcleanKem;
+    };
     const kem = new KEM(scheme.toLowerCase());
     return {
       keygen() {

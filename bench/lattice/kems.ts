@@ -4,18 +4,18 @@ import type { Backend } from '../../src/core/module.js';
 import { standardKem } from '../../src/kem/standard.js';
 import type { Kem } from '../../src/kem/types.js';
 import { instantiateLattice, unrestrictedLatticeKem } from '../../src/research/lattice/kems.js';
-import { conclave } from '../harness/contenders.js';
-import { ratio, type Target, time } from '../harness/targets.js';
+import { conclave, portableBuild } from '../harness/contenders.js';
 import type { Benchmark, Traffic } from '../harness/types.js';
-import { benchmarkAmong } from '../kem/benchmark.js';
-import { adapt } from '../kem/conclave.js';
+import { bothBuilds } from '../kem/benchmark.js';
 import { plainOperations } from '../kem/types.js';
-import { portableBuild } from '../pow2/names.js';
-import { defaultKemNames, latticeKemNames } from './names.js';
 import { paperTime } from './paper.js';
+import type { Run } from '../harness/run.js';
 
-const PAPER_TARGET = 10;
-const SIMD_TARGET = 1.5;
+const latticeKemNames = [
+  ...(['DXL-76', 'BCNS-91', 'LPR-100', 'NewHope-106', 'NewHope-CCA-106'] as const),
+  ...(['DXL-150', 'BCNS-180', 'LPR-192', 'NewHope-229', 'NewHope-CCA-229'] as const),
+];
+const defaultKemNames = ['ML-KEM-768', 'X-Wing'] as const;
 
 type Load = (backend: Backend) => Promise<Kem>;
 
@@ -33,19 +33,8 @@ const loaders = new Map<string, Load>([
 
 /** The paper's KEMs, and then the defaults. As in the paper, no key is prepared. */
 export const comparedKems: readonly Benchmark[] = [...loaders].map(([name, load]) =>
-  benchmarkAmong(
-    name,
-    [conclave, portableBuild].map((contender) => ({
-      ...contender,
-      load: async () => ({
-        ...adapt(await load(contender === conclave ? 'simd' : 'portable')),
-        prepare: undefined,
-      }),
-    })),
-  ),
+  bothBuilds(name, load),
 );
-
-export const kemBenchmarks = comparedKems.slice(0, latticeKemNames.length);
 
 /** For each KEM, what the holder of the key pair sends and receives. */
 export async function kemTraffic(): Promise<Map<string, Traffic>> {
@@ -57,19 +46,16 @@ export async function kemTraffic(): Promise<Map<string, Traffic>> {
   return traffic;
 }
 
-export const kemTargets: readonly Target[] = latticeKemNames.flatMap((name) => {
-  const published = paperTime(name, plainOperations);
-  const overPaper: Target = {
-    what: `${name}: Table 7 of Bindel et al. (another CPU) over ours`,
-    relation: 'at least',
-    bound: PAPER_TARGET,
-    value: (results) => published / time(results, name, conclave, plainOperations),
-  };
-  const overPortable: Target = {
-    what: `${name}: portable over SIMD`,
-    relation: 'at least',
-    bound: SIMD_TARGET,
-    value: ratio(name, plainOperations, portableBuild, conclave),
-  };
-  return Number.isNaN(published) ? [overPortable] : [overPaper, overPortable];
-});
+export function judgeKems(run: Run): void {
+  for (const name of latticeKemNames) {
+    const speed = paperTime(name, plainOperations) / run.time(name, conclave, plainOperations);
+    if (!name.includes('CCA'))
+      run.target(`${name}: Table 7 (another CPU) over ours`, speed, 'at least', 10);
+    run.target(
+      `${name}: portable over SIMD`,
+      run.ratio(name, plainOperations, portableBuild, conclave),
+      'at least',
+      1.5,
+    );
+  }
+}

@@ -1,9 +1,8 @@
 // One plot for each of the paper's tables, with its times beside ours.
-import { time } from '../harness/targets.js';
+import type { Chart } from '../harness/types.js';
 import { formatDuration } from '../report/format.js';
-import { drawChart } from '../report/svg.js';
-import { columns, type Comparison, type Entry } from './markdown.js';
-import { type PaperTable, paperTables, paperTime } from './paper.js';
+import { columns, type Comparison, type Entry } from './tables.js';
+import { type PaperTable, paperTime } from './paper.js';
 
 type Measured = Pick<Comparison, 'results' | 'rows'>;
 
@@ -21,27 +20,23 @@ function entriesOf({ number, operations, times }: PaperTable, { rows }: Measured
   });
 }
 
-function drawTable(table: PaperTable, measured: Measured): string {
-  const groups = entriesOf(table, measured).map(([heading, name, operations]) => {
-    const bars = [
+export function chartOf(table: PaperTable, measured: Measured): Chart {
+  const bars = entriesOf(table, measured).flatMap(([group, name, operations]) =>
+    [
       { label: 'Paper', kind: 'package' as const, value: paperTime(name, operations) },
-      ...columns.map(([label, contender]) => ({
+      ...columns.map(([label, who]) => ({
         label,
-        kind: contender.kind,
-        value: time(measured.results, name, contender, operations),
+        kind: who.kind,
+        value: measured.results.time(name, who, operations),
       })),
-    ].filter(({ value }) => !Number.isNaN(value));
-    return [heading, bars.map((bar) => ({ ...bar, caption: formatDuration(bar.value) }))] as const;
-  });
-  const least = Math.min(...groups.flatMap(([, bars]) => bars.map(({ value }) => value)));
-  return drawChart({
-    title: `Table ${table.number}: ${table.title}`,
-    subtitle: "On a logarithmic scale. Shorter is better. The paper's times are from another CPU.",
-    logarithmicFrom: least / 2,
-    groups,
-  });
-}
-
-export function drawComparison(measured: Measured): [fileName: string, svg: string][] {
-  return paperTables.map((table) => [`table-${table.number}.svg`, drawTable(table, measured)]);
+    ]
+      .filter(({ value }) => !Number.isNaN(value))
+      .map((bar) => ({ ...bar, group, caption: formatDuration(bar.value) })),
+  );
+  return {
+    title: `Table ${table.number}`,
+    subtitle: `${table.title}, on a logarithmic scale. The paper's times are from another CPU.`,
+    logarithmic: true,
+    bars,
+  };
 }

@@ -15,13 +15,7 @@ export interface JoinTimes {
   readonly firstFrame: number;
 }
 
-export interface MediaBenchPage {
-  frameCosts(rounds: number): Promise<FrameCost[]>;
-  host(place: Place): Promise<void>;
-  join(place: Place): Promise<JoinTimes>;
-}
-
-function frameCosts(rounds: number): Promise<FrameCost[]> {
+export function frameCosts(rounds: number): Promise<FrameCost[]> {
   const worker = new Worker('/frame-worker.js', { type: 'module' });
   worker.postMessage(rounds);
   return new Promise((resolve, reject) => {
@@ -52,7 +46,7 @@ async function describe(room: Room, connection: RTCPeerConnection): Promise<void
   await room.send(kept.join('\r\n'));
 }
 
-async function host(place: Place): Promise<void> {
+export async function host(place: Place): Promise<void> {
   const devices = await openDevices();
   const room = await joinRoom({ ...place, name: 'Ada', identity: await createIdentity() });
   const call = await createCall(room);
@@ -66,7 +60,7 @@ async function host(place: Place): Promise<void> {
   });
 }
 
-async function join(place: Place): Promise<JoinTimes> {
+export async function join(place: Place): Promise<JoinTimes> {
   const devices = await openDevices();
   const identity = await createIdentity();
   const video = document.body.appendChild(document.createElement('video'));
@@ -91,5 +85,3 @@ async function join(place: Place): Promise<JoinTimes> {
   await room.leave();
   return { joined, callCreated, firstFrame };
 }
-
-Object.assign(globalThis, { frameCosts, host, join } satisfies MediaBenchPage);

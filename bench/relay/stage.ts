@@ -1,6 +1,9 @@
 // Starts and stops the processes of one measurement.
+import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { bundle, bundleFolder } from '../../scripts/bench/bundle.js';
+import { writeAtomically } from '../../scripts/support/files.js';
 import type { BareMembersApi } from './processes/bare-members.js';
 import type { BareRelayApi } from './processes/bare-relay.js';
 import type { ChurnersApi } from './processes/churners.js';
@@ -18,14 +21,7 @@ interface Apis {
   'bare-members': BareMembersApi;
 }
 
-export const PROCESS_NAMES = [
-  'relay',
-  'members',
-  'churners',
-  'hollow-members',
-  'bare-relay',
-  'bare-members',
-] as const;
+const NAMES = ['relay', 'members', 'churners', 'hollow-members', 'bare-relay', 'bare-members'];
 
 /** The number of processes that members are spread over. */
 export const WORKERS = 2;
@@ -36,16 +32,25 @@ const PATIENCE_MS = 300_000;
 export type Workers<Name extends keyof Apis> = readonly [Remote<Apis[Name]>, Remote<Apis[Name]>];
 
 export class Stage {
-  readonly #folder: string;
   readonly #running: { stop(): Promise<void> }[] = [];
 
-  /** `folder` holds a bundle for each process. */
-  constructor(folder: string) {
-    this.#folder = folder;
+  /** Processes are bundled, so that no TypeScript loader counts towards their time or memory. */
+  static async use(measure: (stage: Stage) => Promise<void>): Promise<void> {
+    const stage = new Stage();
+    try {
+      for (const name of NAMES) {
+        const script = await bundle('node', `export * from './bench/relay/processes/${name}.js'`);
+        writeAtomically(path.join(bundleFolder, `${name}.js`), script);
+      }
+      await measure(stage);
+    } finally {
+      await stage.clear();
+      rmSync(bundleFolder, { recursive: true, force: true });
+    }
   }
 
   start<Name extends keyof Apis>(name: Name): Remote<Apis[Name]> {
-    const remote = new Remote<Apis[Name]>(path.join(this.#folder, `${name}.js`));
+    const remote = new Remote<Apis[Name]>(path.join(bundleFolder, `${name}.js`));
     this.#running.push(remote);
     return remote;
   }

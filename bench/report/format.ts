@@ -1,3 +1,4 @@
+import { conclaveNative } from '../harness/contenders.js';
 import type { Timing } from '../harness/types.js';
 
 export function threeDigits(value: number): string {
@@ -15,8 +16,12 @@ export function groupBy<Item>(
   items: readonly Item[],
   keyOf: (item: Item) => string,
 ): [string, Item[]][] {
-  const keys = new Set(items.map(keyOf));
-  return [...keys].map((key) => [key, items.filter((item) => keyOf(item) === key)]);
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups];
 }
 
 /** The timings of one benchmark by operation, each from fastest to slowest. */
@@ -29,8 +34,23 @@ export function rankByOperation(timings: readonly Timing[]): [string, Timing[]][
 
 /** A contender's time as a multiple of ours for the same operation. Empty for our own. */
 export function relativeToOurs(timing: Timing, rivals: readonly Timing[]): string {
-  const ours = rivals.find(({ contender }) => contender.kind === 'ours');
+  const ours = rivals.find(
+    ({ contender }) => contender.kind === 'ours' || contender.name === conclaveNative.name,
+  );
   if (ours === undefined || ours === timing) return '';
   const ratio = timing.median / ours.median;
   return `${ratio < 1 ? ratio.toFixed(2) : threeDigits(ratio)}×`;
 }
+
+/** Leaves a dash for a figure that was not measured, or that a paper lacks. */
+export function cell(format: (value: number) => string): (value: number | undefined) => string {
+  return (value = NaN) => (Number.isNaN(value) ? '–' : format(value));
+}
+
+export const microseconds = cell(formatDuration);
+export const multiple = cell((ratio) => `${threeDigits(ratio)}×`);
+export const formatNumber = cell((value) =>
+  Number.isInteger(value) || Math.abs(value) >= 100
+    ? Math.round(value).toLocaleString('en')
+    : threeDigits(value),
+);

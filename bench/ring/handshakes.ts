@@ -5,11 +5,10 @@ import { generateMember, runInMemory } from '../../src/group/simulate.js';
 import { resolveSuite, type SuiteParts } from '../../src/group/suite.js';
 import type { StaticKeyPair } from '../../src/kem/held-keys.js';
 import { requireSameBytes } from '../harness/agreement.js';
-import { summarise } from '../harness/measure.js';
-import type { Plan } from '../harness/plan.js';
-import type { ReportProgress, Timing } from '../harness/types.js';
-import type { ringHandshakeTopics } from './names.js';
-import { ringSets } from './sets.js';
+import { sum, summarise } from '../harness/measure.js';
+import type { Run } from '../harness/run.js';
+import type { Timing } from '../harness/types.js';
+import { ringSets, type SecurityLevel } from './sets.js';
 
 const SIZES = [2, 8, 32, 128, 512, 2048];
 const STEPS = ['request', 'reply', 'commit', 'open', 'check and derive', 'confirm'];
@@ -39,14 +38,14 @@ async function timeHandshake({ name, suite, keys }: Entrant, size: number): Prom
   return steps;
 }
 
-const sum = (values: readonly number[]): number => values.reduce((total, it) => total + it, 0);
-
 export async function measureHandshakes(
-  { name: benchmark, level, commitment }: (typeof ringHandshakeTopics)[number],
-  plan: Plan,
-  report: ReportProgress,
-): Promise<Timing[]> {
-  const { capMs, runs } = EFFORT[plan.quick ? 'quick' : 'full'];
+  run: Run,
+  level: SecurityLevel,
+  commitment: 'hash' | 'kem',
+): Promise<void> {
+  const benchmark = `Handshakes, ${commitment} commitment, level ${level}`;
+  if (!run.wants(benchmark)) return;
+  const { capMs, runs } = EFFORT[run.plan.quick ? 'quick' : 'full'];
   let entrants: Entrant[] = [];
   for (const { name, exchange } of await ringSets(level)) {
     const suite = await resolveSuite(await ringSuite({ exchange, commitment }));
@@ -55,13 +54,13 @@ export async function measureHandshakes(
 
   const timings: Timing[] = [];
   for (const [index, size] of SIZES.entries()) {
-    report(`${benchmark}: ${size} members`, index / SIZES.length);
+    run.progress(`${benchmark}: ${size} members`, index / SIZES.length);
     // Each size is four times the last, and every member checks every commitment.
     entrants = entrants.filter(({ lastMs }) => lastMs * (commitment === 'kem' ? 16 : 4) <= capMs);
     const samples = entrants.map((entrant) => ({ entrant, taken: new Array<number[]>() }));
-    for (let run = 0; run < runs; run++) {
+    for (let turn = 0; turn < runs; turn++) {
       for (const { entrant, taken } of samples) {
-        if (run > 0 && entrant.lastMs > REPEAT_BELOW_MS) continue;
+        if (turn > 0 && entrant.lastMs > REPEAT_BELOW_MS) continue;
         const steps = await timeHandshake(entrant, size);
         entrant.lastMs = sum(steps);
         taken.push(steps);
@@ -79,5 +78,5 @@ export async function measureHandshakes(
       });
     }
   }
-  return timings;
+  run.record(timings);
 }

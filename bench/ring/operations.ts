@@ -8,10 +8,9 @@ import { isKem } from '../../src/kem/held-keys.js';
 import { abandon, type Conversation, type Ending } from '../../src/exchange/exchange.js';
 import { edgeExchangeOf } from '../../src/exchange/two-party.js';
 import { requireSameBytes } from '../harness/agreement.js';
-import { loopOver } from '../harness/measure.js';
+import { casesOfCalls } from '../harness/measure.js';
 import type { Benchmark, Case } from '../harness/types.js';
-import type { SecurityLevel } from './names.js';
-import { ringSets, type RingSet } from './sets.js';
+import { ringSets, type RingSet, type SecurityLevel } from './sets.js';
 
 async function requestOf(initiator: Conversation): Promise<Uint8Array> {
   const step = await initiator.next();
@@ -71,18 +70,14 @@ async function casesOf({ name, exchange: face }: RingSet): Promise<Case[]> {
   };
   const contender = { name, kind: 'ours' } as const;
   return [
-    ...Object.entries(operations).map(([operation, call]) => ({
-      contender,
-      operation,
-      run: loopOver([undefined], call),
-    })),
+    ...casesOfCalls(contender, operations),
     { contender, operation: 'exchange: finish', run: finish },
   ];
 }
 
-export function ringOperations({ name, level }: { name: string; level: SecurityLevel }): Benchmark {
+export function ringOperations(level: SecurityLevel): Benchmark {
   return {
-    name,
+    name: `Operations, level ${level}`,
     slow: true,
     async open() {
       const cases: Case[] = [];

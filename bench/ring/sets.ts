@@ -2,7 +2,8 @@
 import { mlKem1024, mlKem512, mlKem768, type KemLike } from 'pq-conclave/kem';
 import { fsxy, type Exchange } from 'pq-conclave/pair';
 import * as research from 'pq-conclave/research';
-import type { SecurityLevel } from './names.js';
+
+export type SecurityLevel = 1 | 3 | 5;
 
 const kems: Record<SecurityLevel, readonly (() => Promise<KemLike>)[]> = {
   1: [

@@ -2,6 +2,7 @@
 import { GroupFault } from '../../src/group/rounds.js';
 import { apon, choi } from '../../src/research/rlwe/exchanges.js';
 import { type Entrant, enterUnsigned, runGroup } from './suites.js';
+import type { Run } from '../harness/run.js';
 
 const THESIS = { n: 1024, q: 45_510_033_409, wideSigma: 94_371_960 };
 const SIZES = [3, 4, 6, 8, 10, 12, 14, 16, 18, 20];
@@ -32,25 +33,27 @@ async function countFailures(entrant: Entrant, size: number, runs: number): Prom
   return failures;
 }
 
-export async function measureFailures(runs: number): Promise<object[]> {
+export async function measureFailures(run: Run): Promise<void> {
+  const { runs = run.plan.quick ? 20 : 1000 } = run.plan;
   const exchanges = [await enterUnsigned(apon, 'thesis'), await enterUnsigned(choi, 'thesis')];
-  const rows = [];
-  for (const members of SIZES) {
+  const rows: (string | number)[][] = [['members', 'Apon', 'Choi', 'derived']];
+  for (const size of SIZES) {
     const counts = [];
-    for (const entrant of exchanges) counts.push(await countFailures(entrant, members, runs));
-    const [Apon, Choi] = counts;
-    rows.push({
-      members,
-      runs,
-      Apon,
-      Choi,
-      derived: +(runs * derivedRate(members)).toPrecision(2),
-    });
+    for (const entrant of exchanges) counts.push(await countFailures(entrant, size, runs));
+    rows.push([size, ...counts, (runs * derivedRate(size)).toPrecision(2)]);
   }
-  return rows;
+  run.table({ title: `Failures in ${runs} runs of the thesis's set`, rows });
 }
 
-export async function measureAgreement(runs: number): Promise<object[]> {
+export async function measureAgreement(run: Run): Promise<void> {
+  const { runs = run.plan.quick ? 20 : 2000 } = run.plan;
   const failures = await countFailures(await enterUnsigned(apon, 'G32'), 32, runs);
-  return [{ set: 'G32', members: 32, runs, failures, target: failures === 0 ? 'met' : 'MISSED' }];
+  run.table({
+    title: 'Agreement of G32',
+    rows: [
+      ['members', 'runs', 'failures'],
+      [32, runs, failures],
+    ],
+  });
+  run.target('G32 at 32 members: failed runs', failures, 'at most', 0, '');
 }

@@ -8,6 +8,7 @@ import { aponSuite, choiSuite } from '../../src/research/index.js';
 import { apon, choi } from '../../src/research/rlwe/exchanges.js';
 import { quantile } from '../harness/measure.js';
 import { enter, type Entrant, enterUnsigned, runGroup } from './suites.js';
+import type { Run } from '../harness/run.js';
 
 const SIZES = [3, 10, 20, 32];
 const THESIS_LIMIT = 20;
@@ -64,7 +65,8 @@ async function cpuMicroseconds(work: () => Promise<void>): Promise<number> {
 }
 
 /** Microseconds for the average member: the lower quartile of runs that are taken in turns. */
-export async function measureGroups(runs: number): Promise<object[]> {
+export async function measureGroups(run: Run): Promise<void> {
+  const { runs = run.plan.quick ? 3 : 15 } = run.plan;
   const rows = [
     { name: TARGET.rival, limit: Infinity, run: pairwiseX25519 },
     ...Object.entries(await loadEntrants()).map(([name, entrant]) => ({
@@ -74,7 +76,7 @@ export async function measureGroups(runs: number): Promise<object[]> {
     })),
   ].map((row) => ({ ...row, samples: new Map(SIZES.map((size) => [size, new Array<number>()])) }));
   for (const size of SIZES) {
-    for (let run = 0; run < runs; run++) {
+    for (let turn = 0; turn < runs; turn++) {
       for (const row of rows.filter(({ limit }) => size <= limit)) {
         row.samples
           .get(size)
@@ -84,18 +86,22 @@ export async function measureGroups(runs: number): Promise<object[]> {
   }
   const time = (name: string, size: number): number =>
     Math.round(quantile(rows.find((row) => row.name === name)?.samples.get(size) ?? [], 0.25));
-  const isMet = time(TARGET.ours, TARGET.size) < time(TARGET.rival, TARGET.size);
-  return rows.map(({ name, limit }) => ({
-    name,
-    ...Object.fromEntries(
-      SIZES.filter((size) => size <= limit).map((size) => [`${size} members`, time(name, size)]),
-    ),
-    ...(name === TARGET.ours && { target: isMet ? 'met' : 'MISSED' }),
-  }));
+  const body = rows.map(({ name }) => [name, ...SIZES.map((size) => time(name, size))]);
+  run.table({
+    title: 'Groups: microseconds for the average member',
+    rows: [['members', ...SIZES], ...body],
+  });
+  const speed = time(TARGET.rival, TARGET.size) / time(TARGET.ours, TARGET.size);
+  run.target(
+    `${TARGET.ours}, at ${TARGET.size}: speed over ${TARGET.rival}`,
+    speed,
+    'more than',
+    1,
+  );
 }
 
 /** One member's payload bytes. Its largest inbox is most of the memory that grows with the group. */
-async function meter({ suite, keys }: Entrant, size: number): Promise<object> {
+async function meter({ suite, keys }: Entrant, size: number): Promise<number[]> {
   const totals = { rounds: 0, sent: 0, received: 0, 'largest inbox': 0 };
   const metered: SuiteParts['run'] = async function* (setup) {
     const rounds = suite.run(setup);
@@ -113,15 +119,17 @@ async function meter({ suite, keys }: Entrant, size: number): Promise<object> {
   const run: SuiteParts['run'] = (setup) =>
     setup.position === 0 ? metered(setup) : suite.run(setup);
   await runGroup({ suite: { ...suite, run }, keys }, size);
-  return totals;
+  return Object.values(totals);
 }
 
-export async function measureTraffic(): Promise<object[]> {
-  const rows = [];
+export async function measureTraffic(run: Run): Promise<void> {
+  const rows: (string | number)[][] = [
+    ['', 'members', 'rounds', 'sent', 'received', 'largest inbox'],
+  ];
   for (const [name, entrant] of Object.entries(await loadEntrants())) {
     for (const members of [3, 10, 20]) {
-      rows.push({ name, members, ...(await untilAgreed(() => meter(entrant, members))) });
+      rows.push([name, members, ...(await untilAgreed(() => meter(entrant, members)))]);
     }
   }
-  return rows;
+  run.table({ title: 'Traffic', rows });
 }

@@ -1,11 +1,13 @@
-// This project's Saber and NTRU, with whichever back end the compiler's flags choose.
-#include "contender.h"
+#include "harness.h"
 #include "research/ntru/ntru.h"
 #include "research/saber/saber.h"
-#include "vector/vector.h"
 
-const pow2_contender CONTENDER = {
-    .name = VEC_BLOCKS == 2 ? "pq-conclave, native AVX2" : "pq-conclave, native portable",
-    .sets = {&saber_light, &saber_standard, &saber_fire, &ntru_hps_2048_509, &ntru_hps_2048_677,
-             &ntru_hps_4096_821, &ntru_hrss_701},
-};
+void enter(const harness *bench) {
+  bench->add_kem("LightSaber", &saber_light);
+  bench->add_kem("Saber", &saber_standard);
+  bench->add_kem("FireSaber", &saber_fire);
+  bench->add_kem("NTRU-HPS-2048-509", &ntru_hps_2048_509);
+  bench->add_kem("NTRU-HPS-2048-677", &ntru_hps_2048_677);
+  bench->add_kem("NTRU-HPS-4096-821", &ntru_hps_4096_821);
+  bench->add_kem("NTRU-HRSS-701", &ntru_hrss_701);
+}

@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url';
-import { build, type Plugin } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { unbuiltModules } from '../build/bundle.js';
 import { fromRoot } from '../support/paths.js';
-import { readUncheckedMcEliece } from './unchecked-mceliece.js';
 
 /**
  * Leaves matching packages out of the bundle, to be loaded as published from the address that
@@ -20,21 +20,30 @@ function leaveOut(packages: RegExp, locate: (file: string) => string): Plugin {
   };
 }
 
-/** The harness and the library as one script. tsx would do, but it slows every closure down. */
-export async function bundleHarness(
-  runtime: 'node' | 'chromium',
-  locate = (file: string): string => pathToFileURL(file).href,
-): Promise<string> {
-  const inNode = runtime === 'node';
-  const { outputFiles } = await build({
-    entryPoints: [fromRoot('bench/runtimes', `${runtime}.ts`)],
-    tsconfig: fromRoot('tsconfig.json'),
-    platform: inNode ? 'node' : 'browser',
+/** Node bundles go two folders deep, as scripts/support is, so that `fromRoot` works in them. */
+export const bundleFolder = fromRoot('build', `bench-${process.pid}`);
+
+const platforms: Record<'node' | 'chromium', BuildOptions> = {
+  node: {
+    platform: 'node',
+    alias: { '#websocket': 'ws' },
+    plugins: [unbuiltModules, leaveOut(/^[\w@][^:]*$/, (file) => pathToFileURL(file).href)],
+  },
+  chromium: {
+    alias: { '#websocket': fromRoot('src/room/browser-websocket.ts') },
+    external: ['node:*'],
     // liboqs-js finds its WASM by a computed path, so it cannot be bundled.
-    plugins: [leaveOut(inNode ? /^[\w@]/ : /^@oqs\//, locate)],
-    // Rooms here have a transport of their own, so this is never loaded.
-    external: ['#websocket'],
-    define: { UNCHECKED_MCELIECE: JSON.stringify(readUncheckedMcEliece()) },
+    plugins: [unbuiltModules, leaveOut(/^@oqs\//, (file) => pathToFileURL(file).pathname)],
+  },
+};
+
+/** Some source and the library as one script. tsx would do, but it slows every closure down. */
+export async function bundle(runtime: keyof typeof platforms, contents: string): Promise<string> {
+  const { outputFiles } = await build({
+    ...platforms[runtime],
+    stdin: { contents, resolveDir: fromRoot() },
+    absWorkingDir: fromRoot(),
+    tsconfig: fromRoot('tsconfig.json'),
     bundle: true,
     format: 'esm',
     target: 'es2022',

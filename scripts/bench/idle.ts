@@ -2,7 +2,7 @@ import { cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const SAMPLE_MS = 2000;
-const MOST_SAMPLES = 30;
+const MOST_SAMPLES = 5;
 const IDLE_ENOUGH = 0.95;
 
 function ticks(): { idle: number; all: number } {
@@ -13,7 +13,7 @@ function ticks(): { idle: number; all: number } {
   };
 }
 
-/** Waits, for a minute at most, until nothing else is using the processor. */
+/** Waits, for ten seconds at most, until nothing else is using the processor. */
 export async function waitUntilIdle(): Promise<void> {
   for (let sample = 0; sample < MOST_SAMPLES; sample++) {
     const before = ticks();

@@ -8,7 +8,7 @@ import { fromRoot } from '../support/paths.js';
 const records = fromRoot('build/bundled');
 
 /** `npm start` builds few families. The scripts for the others then fail when they are loaded. */
-const unbuiltModules: Plugin = {
+export const unbuiltModules: Plugin = {
   name: 'unbuilt-modules',
   setup(builder) {
     const generated = new Set(filesUnder(fromRoot('src/core/generated')));

@@ -1,88 +1,116 @@
+import { existsSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { codeSchemes } from '../../bench/codes/names.js';
-import { etmSchemes, mcelieceEtMSchemes } from '../../bench/etm/names.js';
-import { frodoNames } from '../../bench/frodo/names.js';
-import { groupBenchmarkName } from '../../bench/group/operations.js';
-import { selects, type Plan } from '../../bench/harness/plan.js';
-import type { Results } from '../../bench/harness/types.js';
-import { kemSchemes } from '../../bench/kem/types.js';
-import { latticeNames } from '../../bench/lattice/names.js';
-import { memoryBenchmarkName } from '../../bench/memory/names.js';
-import { pow2Schemes } from '../../bench/pow2/names.js';
-import { describeResults, describeVerdicts } from '../../bench/report/text.js';
-import { ringTopicNames } from '../../bench/ring/names.js';
-import { judge } from '../../bench/targets.js';
-import { runInChromium } from '../bench/in-chromium.js';
-import { runInNode } from '../bench/in-node.js';
-import { measureNative } from '../bench/native.js';
-import { progressFor } from '../bench/progress.js';
-import { saveReport } from '../bench/save.js';
-import { buildUncheckedMcEliece } from '../bench/unchecked-mceliece.js';
+import type { Plan } from '../../bench/harness/run.js';
+import { defaultTopics, type Topic, topics } from '../../bench/topics.js';
+import type { TopicBuild } from '../bench/modules.js';
+import { buildMediaWorker } from '../build/media-worker.js';
+import { families } from '../build/wasm-families.js';
 import { buildWasm } from '../build/wasm.js';
 import { ensureDependencies } from '../setup/dependencies.js';
-import { announce, TaskError } from '../support/commands.js';
+import { announce, findProgram, TaskError } from '../support/commands.js';
 import { fromRoot } from '../support/paths.js';
 
-const productNames = [...kemSchemes, groupBenchmarkName, memoryBenchmarkName];
-const benchmarkNames = [
-  ...productNames,
-  ...pow2Schemes,
-  ...codeSchemes,
-  ...etmSchemes,
-  ...frodoNames,
-  ...latticeNames,
-  ...ringTopicNames,
-];
-const runners = { Node: runInNode, Chromium: runInChromium };
-const usage = `Usage: npm run bench -- [--quick] [--runtime node|chromium] [name...]
+const RUNTIMES = ['native', 'node', 'chromium'] as const;
+const usage = `Usage: npm run bench -- [options] [topic...]
 
-  name       Run the benchmarks whose names contain it. The default is ${productNames.join(', ')}.
-             The others are ${benchmarkNames.slice(productNames.length).join('; ')}
-  --quick    Fewer, shorter batches, and too few operations to judge the memory targets
-  --runtime  Run in one runtime, not both`;
+${Object.entries(topics)
+  .map(([name, { about }]) => `  ${name.padEnd(12)}${about}`)
+  .join('\n')}
 
-function readCommandLine(): { plan: Plan; runtime: string | undefined; help: boolean } {
-  const { values, positionals: filters } = parseArgs({
-    allowPositionals: true,
-    options: {
-      quick: { type: 'boolean', default: false },
-      runtime: { type: 'string' },
-      help: { type: 'boolean', short: 'h', default: false },
-    },
-  });
-  const unknown = filters.find(
-    (part) => !benchmarkNames.some((name) => selects({ filters: [part] }, name)),
-  );
-  if (unknown !== undefined) throw new TaskError(`No benchmark matches "${unknown}".\n\n${usage}`);
-  const plan = { quick: values.quick, filters: filters.length > 0 ? filters : productNames };
-  return { plan, runtime: values.runtime, help: values.help };
+The default is ${defaultTopics.join(', ')}.
+
+  --only      Only the benchmarks whose names contain one of these: --only 768,x-wing
+  --runtime   Only some of ${RUNTIMES.join(', ')}: --runtime native,node
+  --quick     Fewer and shorter runs, too few to judge the memory targets
+  --sizes     Room sizes in place of the topic's own: --sizes 100,1000
+  --runs      The number of runs for each figure of rlwe`;
+
+function refuse(reason: string): never {
+  throw new TaskError(`${reason}\n\n${usage}`);
 }
 
-async function runBenchmarks(plan: Plan, runtime: string | undefined): Promise<void> {
-  const chosen = Object.entries(runners).filter(
-    ([name]) => runtime === undefined || runtime.toLowerCase() === name.toLowerCase(),
-  );
-  if (chosen.length === 0)
-    throw new TaskError(`There is no runtime "${runtime ?? ''}".\n\n${usage}`);
+function wholeNumber(text: string, least: number): number {
+  const value = Number(text);
+  return Number.isInteger(value) && value >= least
+    ? value
+    : refuse(`"${text}" is not a whole number from ${least} up.`);
+}
 
-  await buildWasm();
-  if (mcelieceEtMSchemes.some((name) => selects(plan, name))) await buildUncheckedMcEliece();
-  await ensureDependencies(fromRoot('bench'));
-  const all: Results[] = [];
-  for (const [name, runner] of chosen) {
-    const native = await measureNative(plan);
-    announce(`Measuring in ${name}`);
-    const progress = progressFor(name);
-    const own = await runner(plan, progress.report).finally(() => progress.clear());
-    const results = { ...own, timings: [...own.timings, ...native] };
-    console.log(`\n${describeResults(results)}\n`);
-    all.push(results);
+const [text, flag] = [{ type: 'string' }, { type: 'boolean', default: false }] as const;
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    only: text,
+    runtime: text,
+    sizes: text,
+    runs: text,
+    quick: flag,
+    help: { ...flag, short: 'h' },
+  },
+});
+const listOf = (list: string | undefined): string[] | undefined =>
+  list?.toLowerCase().match(/[^,\s][^,]*/g) ?? undefined;
+const chosen = (positionals.length > 0 ? positionals : defaultTopics).map(
+  (name) =>
+    [
+      name,
+      (Object.hasOwn(topics, name) && topics[name]) || refuse(`There is no topic "${name}".`),
+    ] as const,
+);
+const named = listOf(values.runtime)?.map(
+  (name) => RUNTIMES.find((it) => it === name) ?? refuse(`There is no runtime "${name}".`),
+);
+const wishes = {
+  quick: values.quick,
+  only: listOf(values.only) ?? [],
+  sizes: listOf(values.sizes)?.map((size) => wholeNumber(size, 2)),
+  runs: values.runs === undefined ? undefined : wholeNumber(values.runs, 1),
+};
+
+/** Unless they are asked for by name, the native runs do not stop someone who lacks their tools. */
+function canRunNatively(): boolean {
+  const missing = ['cc', 'cargo', 'cmake'].filter((name) => !findProgram(name));
+  if (missing.length > 0) announce(`To measure native code too, install ${missing.join(' and ')}`);
+  return missing.length === 0;
+}
+
+async function measureTopic(name: string, topic: Topic): Promise<void> {
+  // These need the packages of bench/.
+  const { Report } = await import('../bench/report.js');
+  const { measureNatively } = await import('../bench/native.js');
+  const { runTopic } = await import('../bench/runtimes.js');
+  const file = fromRoot('bench', name, 'build.ts');
+  const build = (existsSync(file) ? await import(pathToFileURL(file).href) : {}) as TopicBuild;
+  const runtimes = (named ?? RUNTIMES).filter((it) =>
+    it === 'native'
+      ? build.native && (named ?? canRunNatively())
+      : it === 'node' || !topic.nodeOnly,
+  );
+  if (runtimes.length === 0) refuse(`The topic ${name} does not run in ${values.runtime ?? ''}.`);
+
+  await buildWasm(families.filter((family) => topic.families.includes(family.name)));
+  const built = Object.entries((await build.modules?.()) ?? {});
+  const modules = Object.fromEntries(built.map(([key, bytes]) => [key, bytes.toString('base64')]));
+  const report = new Report(name, wishes);
+  let native: Plan['native'] = [];
+  if (runtimes.includes('native')) {
+    const { timings, digests } = await measureNatively((await build.native?.()) ?? [], wishes);
+    report.add('native', { timings: (native = timings) });
+    if (digests.rows.length > 1) report.add('native', { table: digests });
   }
-  const verdicts = all.flatMap(judge);
-  saveReport(fromRoot('build/bench'), plan, all, verdicts);
-  console.log(`${describeVerdicts(verdicts)}\n\nJSON, CSV and plots are in build/bench.`);
+  for (const runtime of runtimes.filter((it) => it !== 'native' || runtimes.length === 1)) {
+    announce(`Measuring ${name}: ${runtime}`);
+    const plan = { ...wishes, runtime, native, modules };
+    report.versions[runtime] = await runTopic(name, plan, (it) => report.add(runtime, it));
+  }
+  report.finish();
 }
 
-const { plan, runtime, help } = readCommandLine();
-if (help) console.log(usage);
-else await runBenchmarks(plan, runtime);
+if (values.help) {
+  console.log(usage);
+} else {
+  await ensureDependencies(fromRoot('bench'));
+  await buildMediaWorker();
+  for (const [name, topic] of chosen) await measureTopic(name, topic);
+}

@@ -30,6 +30,7 @@ if (!inNode && !inBrowser) throw new TaskError(`No test file matches "${filters.
 async function installForBrowserTests(): Promise<void> {
   if (inBrowser) await ensureChromium(thisHost, chromium.executablePath());
   if (selects('media-interop.spec.ts')) await installCallPeers(thisHost);
+  if (selects('bench.test.ts')) await ensureDependencies(fromRoot('bench'));
   if (selects('package.spec.ts')) await ensureDependencies(fromRoot('tests/package'));
 }
 

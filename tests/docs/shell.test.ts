@@ -37,8 +37,9 @@ test('every npm script that the prose names exists', () => {
 
 test.for([
   'npm run absent',
-  'npm run bench:relay --quick',
-  'npm run bench:relay -- --absent',
+  'npm run bench --quick',
+  'npm run bench -- --absent',
+  'npm run bench -- absent',
   'npm run build:wasm -- absent',
   'CONCLAVE_ABSENT=1 npm test',
   'make',

@@ -6,6 +6,7 @@ export interface Build {
   /** The number of 64-bit lanes that its back end has. */
   readonly lanes: number;
   readonly flags: readonly string[];
+  readonly linkFlags?: readonly string[];
   readonly isWasm?: boolean;
   /** The path of a clang to use in place of the system's compiler. */
   readonly clang?: string;
@@ -21,7 +22,7 @@ const macros = systemCompiler ? await run(systemCompiler, listMacros, { capture:
 const hasAvx2 = macros.includes('__AVX2__') && macros.includes('__BMI2__');
 export const isGcc = !macros.includes('__clang__');
 
-const nativeBackEnds: readonly Build[] = [
+export const nativeBackEnds: readonly Build[] = [
   { name: 'portable', lanes: 1, flags: ['-DCONCLAVE_PORTABLE'], obstacle: nativeObstacle },
   {
     name: 'AVX2',

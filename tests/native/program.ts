@@ -80,7 +80,7 @@ async function precompiledIntrinsics(build: Build): Promise<string[]> {
 
 async function compileObject(build: Build, { file, includes }: Source): Promise<string> {
   const flags = ['-std=c11'];
-  if (!file.startsWith(fromRoot('node_modules'))) {
+  if (!['node_modules', 'build'].some((others) => file.startsWith(fromRoot(others)))) {
     // GCC does not know the attribute that exports a function from WASM.
     flags.push('-Wall', '-Wextra', '-Werror', '-Wno-attributes');
     flags.push(...(await precompiledIntrinsics(build)));
@@ -96,7 +96,12 @@ async function compileObject(build: Build, { file, includes }: Source): Promise<
 export async function buildProgram(build: Build, sources: readonly Source[]): Promise<Program> {
   const objects: string[] = [];
   for (const source of sources) objects.push(await compileObject(build, source));
-  const args = [...objects, '-lm', ...(build.isWasm ? [...wasmLinkFlags, '-sSINGLE_FILE'] : [])];
+  const args = [
+    ...objects,
+    ...(build.linkFlags ?? []),
+    '-lm',
+    ...(build.isWasm ? [...wasmLinkFlags, '-sSINGLE_FILE'] : []),
+  ];
   const file = await make(build, args, build.isWasm ? '.cjs' : '', args);
   const [command, ...first] = build.isWasm ? [process.execPath, file] : [file];
   const env = sanitiserSettings;

@@ -11,8 +11,8 @@ const sources = [
     'wasm/research/ntru',
   ]),
   ...sourcesIn(
-    ['native-bench/pow2/exchanges.c', 'tests/research/pow2-checks'],
-    ['wasm', 'native-bench/pow2'],
+    ['native-bench/exchanges.c', 'tests/research/pow2-checks'],
+    ['wasm', 'native-bench'],
   ),
 ];
 

@@ -7,8 +7,8 @@ export const EXCHANGES = 24;
 
 /**
  * What PQClean's portable and AVX2 code, from the crate pqcrypto-ntru 0.5.8, give for the exchanges
- * of native-bench/pow2/exchanges.h. No npm package has that code, so its answers are recorded here.
- * `npm run bench:native -- pow2` runs it and prints them.
+ * of native-bench/exchanges.h. No npm package has that code, so its answers are recorded here.
+ * `npm run bench -- pow2 --runtime native` runs it and prints them.
  */
 export const pqcleanTranscripts = {
   LightSaber: '8edc1a14274476abae9395160ba1174bbb488168674872eed5f62eeaa6f26c68',

@@ -1,15 +1,20 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openMeteredRoom } from '../../bench/group/metered-room.js';
 import { conclave, libsodium, webCrypto } from '../../bench/harness/contenders.js';
 import { measure, quantile, wasDisturbed } from '../../bench/harness/measure.js';
-import type { Case, Contender, Results, Timing } from '../../bench/harness/types.js';
+import type { Case, Contender, Timing } from '../../bench/harness/types.js';
 import { kemBenchmark } from '../../bench/kem/benchmark.js';
 import { nobleKems } from '../../bench/kem/noble.js';
 import type { KemAdapter, KemContender } from '../../bench/kem/types.js';
-import { timingsCsv } from '../../bench/report/csv.js';
-import { drawPlots } from '../../bench/report/svg.js';
-import { describeVerdicts } from '../../bench/report/text.js';
-import { judge } from '../../bench/targets.js';
+import { Run } from '../../bench/harness/run.js';
+import { judgeKems } from '../../bench/kem/targets.js';
+import { drawChart, toMarkdown } from '../../bench/report/render.js';
+import { chartsOf, targetsTable } from '../../bench/report/summaries.js';
+import { topics } from '../../bench/topics.js';
+import { readDriver } from '../../scripts/bench/native.js';
+import { families } from '../../scripts/build/wasm-families.js';
+import { fromRoot } from '../../scripts/support/paths.js';
 
 describe('measuring', () => {
   test('cases take turns, in rotating order, with batches sized to their cost', async () => {
@@ -27,7 +32,7 @@ describe('measuring', () => {
       },
     });
     const timings = await measure(
-      { name: 'Test', open: async () => ({ cases: [costing('a', 0.5), costing('b', 2)] }) },
+      [{ name: 'Test', open: async () => ({ cases: [costing('a', 0.5), costing('b', 2)] }) }],
       { warmUpMs: 20, batchMs: 4, rounds: 3, slowRounds: 1 },
       () => {},
     );
@@ -94,47 +99,72 @@ describe('targets and reports', () => {
       const spread = { best: median, lowerQuartile: median, upperQuartile: median, batches: 1 };
       return { benchmark: 'ML-KEM-768', operation, contender, median, ...spread };
     });
-  const growing = (workload: string, done: number, bytes: number) => ({
-    workload,
-    samples: [
-      { done: done / 10, bytes: 5e6 },
-      { done, bytes: 5e6 + bytes },
-    ],
-  });
-  const results: Results = {
-    runtime: 'Chromium',
-    version: '1',
-    backend: 'simd',
-    timings: [
-      ...timed(conclave, [10, 10, 10]),
-      ...timed({ name: 'a, "b" <c>', kind: 'package' }, [30, 30, 30]),
-      ...timed(libsodium, [20, 90, 90]),
-      ...timed(webCrypto, [10, 11, 11]),
-    ],
-    memory: [growing('epochs', 10_000, 2 ** 20), growing('KEM operations', 50_000, 0)],
-  };
-  const verdict = (text: string) => judge(results).find(({ what }) => what.includes(text));
+  const timings = [
+    ...timed(conclave, [10, 10, 10]),
+    ...timed({ name: 'a, "b" <c>', kind: 'package' }, [30, 30, 30]),
+    ...timed(libsodium, [20, 90, 90]),
+    ...timed(webCrypto, [10, 11, 11]),
+  ];
+  const verdicts = [];
+  const plan = {
+    runtime: 'chromium',
+    quick: false,
+    only: [],
+    native: timings,
+    modules: {},
+  } as const;
+  judgeKems(new Run(plan, ({ verdict }) => verdicts.push({ runtime: 'chromium', ...verdict })));
+  const verdict = (text: string) => verdicts.find(({ what }) => what.includes(text));
 
   test('the fastest package is chosen per target, and a built-in is not a package', () => {
     expect(verdict('768, three')).toMatchObject({ value: 3, outcome: 'met' });
-    expect(verdict('768, our worst')).toMatchObject({ value: 2, outcome: 'missed' });
-    expect(describeVerdicts(judge(results))).toContain('2.00× MISSED');
+    expect(verdict('768, our worst')).toMatchObject({ value: 2, outcome: 'MISSED' });
+    expect(toMarkdown(targetsTable(verdicts))).toMatch(/ 2× \| +MISSED/);
   });
 
   test('a tie is not "faster"', () => {
-    expect(verdict('keygen: speed over WebCrypto')?.outcome).toBe('missed');
-    expect(verdict('encapsulate: speed over WebCrypto')?.outcome).toBe('met');
+    expect(verdict('keygen: speed over WebCrypto').outcome).toBe('MISSED');
+    expect(verdict('encapsulate: speed over WebCrypto').outcome).toBe('met');
   });
 
-  test('a leak misses its target, and what did not run in full is never met', () => {
-    expect(verdict('epochs')).toMatchObject({ value: 1024, outcome: 'missed' });
-    for (const text of ['KEM operations', '768, prepared', 'ML-KEM-512', 'ts-mls', 'AVX2']) {
-      expect(verdict(text)).toMatchObject({ value: null, outcome: 'not measured' });
+  test('what did not run is never met', () => {
+    for (const text of ['768, prepared', 'ML-KEM-512', 'X-Wing', 'AVX2']) {
+      expect(verdict(text).outcome).toBe('not measured');
     }
   });
 
-  test('CSV and SVG escape names', () => {
-    expect(timingsCsv([results])).toContain('Chromium,ML-KEM-768,keygen,"a, ""b"" <c>",30,');
-    expect(new Map(drawPlots(results)).get('ml-kem-768-chromium.svg')).toContain('"b" &lt;c>');
+  test('a plot has a bar in proportion to each time, and escapes names', () => {
+    const svg = drawChart(chartsOf(timings)[0], 'Chromium');
+    const widths = [...svg.matchAll(/<rect [^>]*width="([\d.]+)"/g)].map((it) => Number(it[1]));
+    expect(widths).toHaveLength(timings.length);
+    expect(Math.max(...widths) / Math.min(...widths)).toBeCloseTo(9, 0);
+    expect(svg).toContain('"b" &lt;c&gt;');
   });
+});
+
+describe("the native driver's lines", () => {
+  const batches = [3, 1, 2]
+    .map((time) => `batch\tours\tSaber\tkeygen\t${time}\t${time * 100}\n`)
+    .join('');
+  const digests = (theirs: string) => `digest\tours\tSaber\tab\ndigest\ttheirs\tSaber\t${theirs}\n`;
+
+  test('are summed up', () => {
+    expect(readDriver(digests('ab') + batches)).toMatchObject({
+      timings: [{ benchmark: 'Saber', operation: 'keygen', median: 2, best: 1, cycles: 200 }],
+      digests: [['Saber', 'ab', '2']],
+    });
+  });
+
+  test('fail the benchmark if a contender gave other bytes', () => {
+    expect(() => readDriver(digests('ac') + batches)).toThrow('Saber of theirs');
+  });
+});
+
+test('the table has every topic, and names only families that exist', () => {
+  const folders = readdirSync(fromRoot('bench')).filter((it) =>
+    existsSync(fromRoot('bench', it, 'topic.ts')),
+  );
+  expect(Object.keys(topics).sort()).toEqual(folders.sort());
+  const wanted = Object.values(topics).flatMap((topic) => topic.families);
+  expect(families.map(({ name }) => name)).toEqual(expect.arrayContaining(wanted));
 });

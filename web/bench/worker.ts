@@ -15,7 +15,7 @@ function reply(message: WorkerReply): void {
 async function run({ schemes }: WorkerRequest): Promise<void> {
   for (const [index, scheme] of schemes.entries()) {
     const timings = await measure(
-      kemBenchmark(scheme, [nobleKems, webCryptoKems]),
+      [kemBenchmark(scheme, [nobleKems, webCryptoKems])],
       effort,
       (step, fraction) =>
         reply({ type: 'progress', step, fraction: (index + fraction) / schemes.length }),

@@ -9,20 +9,20 @@ import {
   type McElieceSize,
 } from '../../../src/research/mceliece-kem.js';
 
-/** The module in base 64, which scripts/bench/bundle.ts puts into the harness alone. */
-declare const UNCHECKED_MCELIECE: string;
-
 interface UncheckedExports extends McElieceExports {
   kem_mceliece_unchecked(size: number, mac: number): number;
 }
 
-const onlyBuild = (): Promise<{ default: string }> =>
-  Promise.resolve({ default: UNCHECKED_MCELIECE });
-const family = new Family<UncheckedExports>({ simd: onlyBuild, portable: onlyBuild });
+let family: Family<UncheckedExports> | undefined;
 
-/** Insecure: see unchecked.h. */
-export async function uncheckedMcElieceEtM(size: McElieceSize, mac: MacName): Promise<Kem> {
-  const module = await family.load();
+/** Insecure: see unchecked.h. Takes the module in base 64. */
+export async function uncheckedMcElieceEtM(
+  base64: string,
+  size: McElieceSize,
+  mac: MacName,
+): Promise<Kem> {
+  const onlyBuild = (): Promise<{ default: string }> => Promise.resolve({ default: base64 });
+  const module = await (family ??= new Family({ simd: onlyBuild, portable: onlyBuild })).load();
   const { kind, label } = chooseMac({ mac });
   return createKem(module, {
     name: `mceliece${size}-EtM+${label}, unchecked`,

@@ -9,12 +9,6 @@ export const turnName = (recipe: SessionRecipe): string => `Session, ${recipe}`;
 export const roundsName = (recipe: SessionRecipe): string => `Session rounds, ${recipe}`;
 export const sidesName = 'Session, client and server';
 
-export const sessionNames: readonly string[] = [
-  ...sessionRecipes.map(turnName),
-  ...sessionPresets.map(roundsName),
-  sidesName,
-];
-
 export const refreshOperation = 'refresh';
 export const firstOperation = 'first handshake';
 export const bareKems: Contender = { name: 'pq-conclave, the bare KEMs', kind: 'ours' };

@@ -1,5 +1,4 @@
-import { formatDuration, threeDigits } from '../../report/format.js';
-import { cell } from '../../report/markdown.js';
+import { cell, formatDuration, threeDigits } from '../../report/format.js';
 import { CYCLES_PER_MICROSECOND } from '../paper.js';
 
 export const KEY_BITS = 256;

@@ -1,9 +1,9 @@
 // Tables 11 and 13 to 16.
 import type { DerivationName } from '../../../src/kem/combine/derivation.js';
 import { conclave } from '../../harness/contenders.js';
-import { time } from '../../harness/targets.js';
-import type { Results } from '../../harness/types.js';
-import { microseconds, multiple, type Table } from '../../report/markdown.js';
+import type { Run } from '../../harness/run.js';
+import type { Table } from '../../harness/types.js';
+import { microseconds, multiple } from '../../report/format.js';
 import {
   allDerivations,
   combinedName,
@@ -27,15 +27,15 @@ import { beside, cycles, KEY_BITS, milliseconds, percent, perSecond, rate } from
 
 type Timer = (operation: string) => number;
 
-function timerOf(results: Results, level: Level, derivation: DerivationName): Timer {
-  return (operation) => time(results, combinedName(level), derivedBy(derivation), [operation]);
+function timerOf(results: Run, level: Level, derivation: DerivationName): Timer {
+  return (operation) => results.time(combinedName(level), derivedBy(derivation), [operation]);
 }
 
 function keyBits(derivation: DerivationName): number {
   return KEY_BITS * outputsOf(derivation, PRESET_SIZE);
 }
 
-export function derivationShares(results: Results): Table {
+export function derivationShares(results: Run): Table {
   const rows = levels.flatMap((level) =>
     comparedDerivations.map((derivation) => {
       const ours = timerOf(results, level, derivation);
@@ -73,7 +73,7 @@ export function derivationShares(results: Results): Table {
   };
 }
 
-export function derivationTimes(results: Results): Table {
+export function derivationTimes(results: Run): Table {
   const rows = allDerivations.map((derivation) => [
     derivation,
     String(outputsOf(derivation, PRESET_SIZE)),
@@ -100,9 +100,9 @@ function latencyRow(name: string, ours: Timer, bits: number, paper: Latencies): 
   ];
 }
 
-export function againstRsa(results: Results, level: Level): Table {
+export function againstRsa(results: Run, level: Level): Table {
   const { rsa, combined } = paperLatencies[level];
-  const rsaTimer: Timer = (operation) => time(results, rsaNames[level], conclave, [operation]);
+  const rsaTimer: Timer = (operation) => results.time(rsaNames[level], conclave, [operation]);
   const blenderTimer = timerOf(results, level, 'blender');
   return {
     title: `Table ${level === 1 ? 13 : 14}: level ${level} against RSA`,
@@ -114,7 +114,7 @@ export function againstRsa(results: Results, level: Level): Table {
   };
 }
 
-export function keyRates(results: Results, level: Level): Table {
+export function keyRates(results: Run, level: Level): Table {
   const rows = (['encapsulate', 'decapsulate'] as const).map((operation) => {
     const ours = (derivation: Compared): number =>
       perSecond(keyBits(derivation), timerOf(results, level, derivation)(operation));

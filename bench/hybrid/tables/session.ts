@@ -1,8 +1,8 @@
 // Table 5, and the rounds of the variant with refreshed keys.
 import { conclave } from '../../harness/contenders.js';
-import { time } from '../../harness/targets.js';
-import type { Results } from '../../harness/types.js';
-import { microseconds, multiple, type Table } from '../../report/markdown.js';
+import type { Run } from '../../harness/run.js';
+import type { Table } from '../../harness/types.js';
+import { microseconds, multiple } from '../../report/format.js';
 import { paperExchanges } from '../paper.js';
 import {
   bareKems,
@@ -14,10 +14,10 @@ import {
 } from '../session/names.js';
 import { beside, milliseconds } from './cells.js';
 
-export function exchanges(results: Results): Table {
+export function exchanges(results: Run): Table {
   const rows = Object.entries(paperExchanges).map(([name, paper]) => {
     const ours = (...sides: string[]): string =>
-      microseconds(time(results, sidesName, { name, kind: 'ours' }, sides));
+      microseconds(results.time(sidesName, { name, kind: 'ours' }, sides));
     return [
       beside(name, paper.scheme),
       beside(ours('server', 'client'), milliseconds(paper.latency)),
@@ -31,10 +31,10 @@ export function exchanges(results: Results): Table {
   };
 }
 
-export function refreshes(results: Results, recipe: SessionRecipe): Table {
+export function refreshes(results: Run, recipe: SessionRecipe): Table {
   function row(label: string, benchmark: string, operation: string): string[] {
-    const session = time(results, benchmark, conclave, [operation]);
-    const bare = time(results, benchmark, bareKems, [operation]);
+    const session = results.time(benchmark, conclave, [operation]);
+    const bare = results.time(benchmark, bareKems, [operation]);
     return [label, microseconds(session), microseconds(bare), multiple(session / bare)];
   }
   const names = new Set(

@@ -1,8 +1,8 @@
 // Tables 17 to 20.
 import { conclave } from '../../harness/contenders.js';
-import { time } from '../../harness/targets.js';
-import type { Results } from '../../harness/types.js';
-import { microseconds, type Table } from '../../report/markdown.js';
+import type { Run } from '../../harness/run.js';
+import type { Table } from '../../harness/types.js';
+import { microseconds } from '../../report/format.js';
 import {
   derivedBy,
   FIRST_ROUND,
@@ -17,7 +17,7 @@ import { beside, cycles, KEY_BITS, perSecond, rate } from './cells.js';
 /** Microseconds, in the order of the paper's figures. */
 type Times = readonly [encapsulate: number, decapsulate: number, keygen: number];
 
-function ingredientsMeasured({ timings }: Results, level: Level): string[] {
+function ingredientsMeasured({ timings }: Run, level: Level): string[] {
   const prefix = roundOperation('encapsulate', '');
   const names = timings
     .filter(
@@ -28,7 +28,7 @@ function ingredientsMeasured({ timings }: Results, level: Level): string[] {
   return [...new Set(names)].filter((name) => name !== FIRST_ROUND);
 }
 
-export function statefulRounds(results: Results, level: Level, derivation: Compared): Table {
+export function statefulRounds(results: Run, level: Level, derivation: Compared): Table {
   const paper = paperRounds[level][derivation];
   const names = ingredientsMeasured(results, level);
   const total = (each: (name: string) => number): number =>
@@ -36,10 +36,10 @@ export function statefulRounds(results: Results, level: Level, derivation: Compa
   const timerOf =
     (operation: string) =>
     (round: string): number =>
-      time(results, statefulName(level), derivedBy(derivation), [roundOperation(operation, round)]);
+      results.time(statefulName(level), derivedBy(derivation), [roundOperation(operation, round)]);
   const [encapsulate, decapsulate] = [timerOf('encapsulate'), timerOf('decapsulate')];
   const keygen = (name: string): number =>
-    time(results, keygenName, conclave, [roundOperation('keygen', name)]);
+    results.time(keygenName, conclave, [roundOperation('keygen', name)]);
   const mean = (each: (name: string) => number): number => total(each) / names.length;
 
   function row(label: string, ours: Times, papers: readonly number[] = []): string[] {

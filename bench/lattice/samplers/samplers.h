@@ -20,7 +20,7 @@ typedef struct {
 extern const sampler rejection_sampler, inverse_cdf_sampler, knuth_yao_sampler, ziggurat_sampler,
     constant_time_sampler;
 
-// In that order, which names.ts follows.
+// In that order.
 extern const sampler *const samplers[SAMPLERS];
 
 #endif

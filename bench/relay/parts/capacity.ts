@@ -1,12 +1,13 @@
 // The relay's memory with many small rooms, each keyed and each member having spoken.
 import { createInvite } from '../../../src/index.js';
-import { megabytes, type PartResult, type Plan, sum, table } from '../report.js';
 import { joinAll, settle, type Stage, waitFor } from '../stage.js';
+import { sum } from '../../harness/measure.js';
+import type { Run } from '../../harness/run.js';
 
 const ROOM_SIZE = 10;
-const MAX_RSS_BYTES = 500e6;
 
-export async function measureCapacity(stage: Stage, { quick }: Plan): Promise<PartResult> {
+export async function measureCapacity(stage: Stage, run: Run): Promise<void> {
+  const { quick } = run.plan;
   const roomCount = quick ? 50 : 1000;
   const relay = stage.start('relay');
   const workers = stage.startWorkers('members');
@@ -28,15 +29,9 @@ export async function measureCapacity(stage: Stage, { quick }: Plan): Promise<Pa
   const peakRssBytes = Math.max(full.rssBytes, await relay.call('peakRssBytes'));
   const connections = await relay.call('metric', 'connections');
   const rooms = await relay.call('metric', 'rooms');
-  const row = table('connections', 'rooms', 'RSS when idle', 'RSS at peak', 'live when full');
-  row(connections, rooms, ...[idle.rssBytes, peakRssBytes, full.liveBytes].map(megabytes));
-  const verdict = {
-    target: '10,000 connections in 1,000 rooms under 500 MB',
-    measured: megabytes(peakRssBytes),
-    isMet: peakRssBytes < MAX_RSS_BYTES && connections === seats.length && rooms === roomCount,
-  };
-  return {
-    figures: { connections, rooms, idle, full, peakRssBytes },
-    verdicts: quick ? [] : [verdict],
-  };
+  if (connections !== seats.length || rooms !== roomCount) throw new Error('Members were lost');
+  const megabytes = [idle.rssBytes, peakRssBytes, full.liveBytes].map((bytes) => bytes / 1e6);
+  const heading = ['connections', 'rooms', 'resident when idle', 'at peak', 'live when full'];
+  run.table({ title: 'Capacity, in MB', rows: [heading, [connections, rooms, ...megabytes]] });
+  run.target('10,000 connections', quick ? NaN : peakRssBytes / 1e6, 'at most', 500, ' MB');
 }

@@ -1,41 +1,22 @@
 // Whether the relay's memory stays flat while members and rooms come and go.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Memory } from '../processes/usage.js';
-import {
-  mean,
-  megabytes,
-  type PartResult,
-  type Plan,
-  sum,
-  table,
-  type Verdict,
-} from '../report.js';
 import { type Stage, WORKERS } from '../stage.js';
+import { sum } from '../../harness/measure.js';
+import type { Run } from '../../harness/run.js';
 
 const ROOMS = 40;
 const ROOM_SIZE = 6;
 const SAMPLES = 60;
-const MAX_GROWTH = 0.05;
 
-/** Compares the last fifth of the run with the second, as the first is spent warming up. */
-function judge(samples: readonly Memory[], what: string, field: keyof Memory): Verdict {
-  const fifth = (index: number): number =>
-    mean(samples.slice((index * SAMPLES) / 5, ((index + 1) * SAMPLES) / 5).map((it) => it[field]));
-  return {
-    target: `Ten minutes of churn: ${what} grows under ${100 * MAX_GROWTH}%`,
-    measured: `${megabytes(fifth(1))} to ${megabytes(fifth(4))}`,
-    isMet: fifth(4) < (1 + MAX_GROWTH) * fifth(1),
-  };
-}
-
-export async function measureChurn(stage: Stage, { quick }: Plan): Promise<PartResult> {
+export async function measureChurn(stage: Stage, run: Run): Promise<void> {
+  const { quick } = run.plan;
   const durationMs = quick ? 15_000 : 600_000;
   const relay = stage.start('relay');
   const workers = stage.startWorkers('churners');
   const url = await relay.call('start');
   await Promise.all(workers.map((worker) => worker.call('start', url, ROOMS / WORKERS, ROOM_SIZE)));
 
-  const row = table('seconds', '  joins', '     RSS', '    live');
   const samples: (Memory & { seconds: number; joins: number })[] = [];
   const startedAt = Date.now();
   for (let i = 1; i <= SAMPLES; i++) {
@@ -44,11 +25,23 @@ export async function measureChurn(stage: Stage, { quick }: Plan): Promise<PartR
     const joins = sum(await Promise.all(workers.map((worker) => worker.call('joins'))));
     const memory = await relay.call('memory');
     samples.push({ seconds, joins, ...memory });
-    if (i % 6 === 0) row(seconds, joins, megabytes(memory.rssBytes), megabytes(memory.liveBytes));
+    run.progress('churn', i / SAMPLES);
   }
-  const verdicts = [judge(samples, 'live memory', 'liveBytes'), judge(samples, 'RSS', 'rssBytes')];
-  return {
-    figures: { rooms: ROOMS, roomSize: ROOM_SIZE, samples },
-    verdicts: quick ? [] : verdicts,
-  };
+  const rows = samples.map((it) => [it.seconds, it.joins, it.rssBytes / 1e6, it.liveBytes / 1e6]);
+  run.table({ title: 'Churn', rows: [['seconds', 'joins', 'resident MB', 'live MB'], ...rows] });
+  for (const [what, field] of [
+    ['live', 'liveBytes'],
+    ['resident', 'rssBytes'],
+  ] as const) {
+    // The last fifth against the second, as the first is spent warming up.
+    const fifth = (index: number): number =>
+      sum(samples.slice((index * SAMPLES) / 5, ((index + 1) * SAMPLES) / 5).map((it) => it[field]));
+    run.target(
+      `Churn: growth of ${what} memory`,
+      quick ? NaN : 100 * (fifth(4) / fifth(1) - 1),
+      'at most',
+      5,
+      '%',
+    );
+  }
 }

@@ -1,8 +1,9 @@
 // Rekey latency, bytes and relay CPU, against the same frames on bare `ws`.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createInvite } from '../../../src/index.js';
-import { mean, median, type PartResult, type Plan, sum, table, type Verdict } from '../report.js';
 import { joinAll, settle, shareOf, type Stage, waitFor } from '../stage.js';
+import { quantile, sum } from '../../harness/measure.js';
+import type { Run } from '../../harness/run.js';
 
 const SIZES = [2, 10, 30, 100, 300, 1000];
 const QUICK_SIZES = [2, 10, 100];
@@ -24,16 +25,12 @@ interface Sample {
   readonly serverCpuMs: number;
 }
 
-interface Summary extends Sample {
-  readonly samples: readonly Sample[];
-}
-
 type Sampler = () => Promise<Sample>;
 
 /** The relay with real members, the relay with hollow ones, and bare `ws`. */
 type Contender = 'relay' | 'hollow' | 'baseline';
 
-interface SizeFigures extends Record<Contender, Summary> {
+interface SizeFigures extends Record<Contender, Sample> {
   readonly size: number;
   readonly bytesSent: number;
   readonly bytesReceived: number;
@@ -51,11 +48,13 @@ async function sample(server: Server, workers: readonly [Worker, Worker]): Promi
 }
 
 /** CPU time is a mean, so that the occasional garbage collection counts. */
-function summarise(samples: readonly Sample[]): Summary {
+function summarise(samples: readonly Sample[]): Sample {
   return {
-    latencyMs: median(samples.map(({ latencyMs }) => latencyMs)),
-    serverCpuMs: mean(samples.map(({ serverCpuMs }) => serverCpuMs)),
-    samples,
+    latencyMs: quantile(
+      samples.map(({ latencyMs }) => latencyMs),
+      0.5,
+    ),
+    serverCpuMs: sum(samples.map(({ serverCpuMs }) => serverCpuMs)) / samples.length,
   };
 }
 
@@ -117,44 +116,43 @@ async function measureSize(stage: Stage, size: number, quick: boolean): Promise<
   };
 }
 
-function judge({ size, relay, baseline }: SizeFigures): Verdict[] {
-  const maxLatencyRatio = MAX_LATENCY_RATIO[size];
-  if (maxLatencyRatio === undefined) return [];
-  const verdict = (what: string, field: keyof Sample, most: number): Verdict => ({
-    target: `Room of ${size}: ${what} under ${most}x the baseline's`,
-    measured: `${(relay[field] / baseline[field]).toFixed(2)}x`,
-    isMet: relay[field] < most * baseline[field],
-  });
-  return [
-    verdict('rekey time', 'latencyMs', maxLatencyRatio),
-    verdict('relay CPU', 'serverCpuMs', MAX_CPU_RATIO),
+export async function measureRekey(stage: Stage, run: Run): Promise<void> {
+  const { quick, sizes = quick ? QUICK_SIZES : SIZES } = run.plan;
+  const rows: (string | number)[][] = [
+    [
+      'members',
+      'rekey',
+      'bare',
+      'relay CPU',
+      'with hollow members',
+      'bare CPU',
+      'bytes sent',
+      'received',
+    ],
   ];
-}
-
-export async function measureRekey(stage: Stage, { quick, sizes }: Plan): Promise<PartResult> {
-  const row = table(
-    'members',
-    'rekey ms',
-    'bare ms',
-    'relay CPU ms',
-    'with hollow members',
-    'bare CPU ms',
-    'bytes sent',
-    'bytes received',
-  );
-  const rooms: SizeFigures[] = [];
-  for (const size of sizes ?? (quick ? QUICK_SIZES : SIZES)) {
-    const figures = await measureSize(stage, size, quick);
-    const { relay, hollow, baseline } = figures;
-    const times = [
-      relay.latencyMs,
-      baseline.latencyMs,
-      relay.serverCpuMs,
-      hollow.serverCpuMs,
-      baseline.serverCpuMs,
-    ];
-    row(size, ...times.map((ms) => ms.toFixed(1)), figures.bytesSent, figures.bytesReceived);
-    rooms.push(figures);
+  for (const size of sizes) {
+    run.progress(`rekey: ${size} members`, (rows.length - 1) / sizes.length);
+    const { relay, hollow, baseline, bytesSent, bytesReceived } = await measureSize(
+      stage,
+      size,
+      quick,
+    );
+    const cpu = [relay, hollow, baseline].map(({ serverCpuMs }) => serverCpuMs);
+    rows.push([size, relay.latencyMs, baseline.latencyMs, ...cpu, bytesSent, bytesReceived]);
+    const most = MAX_LATENCY_RATIO[size];
+    if (most === undefined) continue;
+    run.target(
+      `Room of ${size}: rekey time over bare ws`,
+      relay.latencyMs / baseline.latencyMs,
+      'at most',
+      most,
+    );
+    run.target(
+      `Room of ${size}: relay CPU over bare ws`,
+      relay.serverCpuMs / baseline.serverCpuMs,
+      'at most',
+      MAX_CPU_RATIO,
+    );
   }
-  return { figures: { rooms }, verdicts: rooms.flatMap(judge) };
+  run.table({ title: 'Rekeying, in milliseconds', rows });
 }

@@ -2,26 +2,13 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createInvite } from '../../../src/index.js';
-import type { Spell } from '../processes/members.js';
-import { type PartResult, type Plan, table } from '../report.js';
 import { joinAll, settle, type Stage, WORKERS } from '../stage.js';
+import type { Run } from '../../harness/run.js';
 
 /** Replacements a second. Each is one leave and one join. */
 const RATES = [0.25, 0.5, 1, 2, 4, 8, 16, 32, 64, 128];
 /** A room has stopped settling when a member waits this share of a spell for a key. */
 const STOPPED_SHARE = 0.5;
-
-interface RateFigures extends Spell {
-  readonly rate: number;
-  readonly attempts: number;
-  readonly epochs: number;
-}
-
-interface RoomFigures {
-  readonly size: number;
-  readonly rates: readonly RateFigures[];
-  readonly stopsAtRate: number | null;
-}
 
 /** Times spread at random over a spell, as independent members would pick. The same in every run. */
 function arrivalTimes(rate: number, spellMs: number): number[] {
@@ -31,7 +18,7 @@ function arrivalTimes(rate: number, spellMs: number): number[] {
   return Array.from({ length }, (_, i) => spellMs * uniform(i)).sort((a, b) => a - b);
 }
 
-async function measureRoom(stage: Stage, size: number, spellMs: number): Promise<RoomFigures> {
+async function measureRoom(stage: Stage, size: number, spellMs: number): Promise<number[][]> {
   const relay = stage.start('relay');
   const workers = stage.startWorkers('members');
   const url = await relay.call('start');
@@ -43,15 +30,7 @@ async function measureRoom(stage: Stage, size: number, spellMs: number): Promise
       relay.call('metric', 'attempts_total{outcome="epoch"}'),
     ]);
 
-  const row = table(
-    'members',
-    'replaced/s',
-    'attempts',
-    'epochs',
-    'time secure',
-    'longest wait ms',
-  );
-  const rates: RateFigures[] = [];
+  const rows: number[][] = [];
   for (const rate of RATES) {
     await settle(workers, size);
     const before = await countAttempts();
@@ -63,25 +42,22 @@ async function measureRoom(stage: Stage, size: number, spellMs: number): Promise
     await Promise.all([sleep(spellMs), ...replacements]);
     const [spell, after] = await Promise.all([workers[0].call('endSpell'), countAttempts()]);
     const [attempts, epochs] = [after[0] - before[0], after[1] - before[1]];
-    rates.push({ rate, attempts, epochs, ...spell });
-    const secure = `${Math.round(100 * spell.secureShare)}%`;
-    row(size, rate, attempts, epochs, secure, Math.round(spell.longestWaitMs));
-    if (spell.longestWaitMs >= STOPPED_SHARE * spellMs) {
-      // It must recover once the churn ends.
-      await settle(workers, size);
-      console.log(`A room of ${size} stops settling at ${rate} replacements a second.`);
-      return { size, rates, stopsAtRate: rate };
-    }
+    rows.push([size, rate, attempts, epochs, 100 * spell.secureShare, spell.longestWaitMs]);
+    if (spell.longestWaitMs >= STOPPED_SHARE * spellMs) break;
   }
-  return { size, rates, stopsAtRate: null };
+  // It must recover once the churn ends.
+  await settle(workers, size);
+  return rows;
 }
 
-export async function measureSettling(stage: Stage, { quick, sizes }: Plan): Promise<PartResult> {
-  const spellMs = quick ? 4000 : 20_000;
-  const rooms: RoomFigures[] = [];
-  for (const size of sizes ?? (quick ? [100] : [100, 500])) {
-    rooms.push(await measureRoom(stage, size, spellMs));
+export async function measureSettling(stage: Stage, run: Run): Promise<void> {
+  const { quick, sizes = quick ? [100] : [100, 500] } = run.plan;
+  const rows: (string | number)[][] = [
+    ['members', 'replaced/s', 'attempts', 'epochs', '% secure', 'longest wait, ms'],
+  ];
+  for (const size of sizes) {
+    rows.push(...(await measureRoom(stage, size, quick ? 4000 : 20_000)));
     await stage.clear();
   }
-  return { figures: { spellMs, rooms }, verdicts: [] };
+  run.table({ title: 'Settling', rows });
 }

@@ -1,5 +1,5 @@
-#include "steps.h"
-
+// The steps that Tables 3, 4, 5 and 8 of Bindel et al. time.
+#include "harness.h"
 #include "research/lattice-kem/d4.h"
 #include "research/lattice-kem/lpr.h"
 #include "research/lattice-kem/sets.h"
@@ -113,7 +113,7 @@ STEP(random_bits) {
   stream_read(stream_for(turn), coins, lattice_coin_words(in->kem));
 }
 
-static size_t list_set(step *steps, const char *benchmark, inputs *in) {
+static void add_set(const harness *bench, const char *benchmark, inputs *in) {
   const ring *r = in->ring = in->kem ? &in->kem->ring : &in->exchange->ring;
   noise(in, 0);
   in->small = output;
@@ -129,42 +129,24 @@ static size_t list_set(step *steps, const char *benchmark, inputs *in) {
       in->kem ? (step){benchmark, "random bits", random_bits, in}
               : (step){benchmark, "wide noise", wide_noise, in},
   };
-  memcpy(steps, all, sizeof all);
-  return sizeof all / sizeof all[0];
+  for (size_t i = 0; i < sizeof all / sizeof all[0]; i++) {
+    bench->add_step(all[i]);
+  }
 }
 
-size_t list_steps(step steps[MAX_STEPS]) {
+void enter(const harness *bench) {
   static const char *const kem_names[KEM_SETS] = {
       "DXL-76 steps",  "DXL-150 steps", "BCNS-91 steps",     "BCNS-180 steps",
       "LPR-100 steps", "LPR-192 steps", "NewHope-106 steps", "NewHope-229 steps"};
   static const char *const exchange_names[ZZDSD_SET_COUNT] = {
       "2-ZZDSD-100 steps", "2-ZZDSD-210 steps", "1-ZZDSD-81 steps", "1-ZZDSD-160 steps"};
   static inputs kems[KEM_SETS], exchanges[ZZDSD_SET_COUNT];
-  size_t count = 0;
   for (lattice_set_id id = 0; id < KEM_SETS; id++) {
     kems[id].kem = lattice_open(id);
-    count += list_set(steps + count, kem_names[id], &kems[id]);
+    add_set(bench, kem_names[id], &kems[id]);
   }
   for (zzdsd_set_id id = 0; id < ZZDSD_SET_COUNT; id++) {
     exchanges[id].exchange = zzdsd_open(id);
-    count += list_set(steps + count, exchange_names[id], &exchanges[id]);
+    add_set(bench, exchange_names[id], &exchanges[id]);
   }
-  return count;
 }
-
-#ifdef __wasm__
-#include "common/export.h"
-
-static step listed[MAX_STEPS];
-
-EXPORT(size_t, steps_list)(void) { return list_steps(listed); }
-
-EXPORT(const char *, step_benchmark)(size_t index) { return listed[index].benchmark; }
-
-EXPORT(const char *, step_operation)(size_t index) { return listed[index].operation; }
-
-EXPORT(void, step_run)(size_t index) {
-  static size_t turn;
-  listed[index].run(listed[index].subject, turn++);
-}
-#endif

@@ -2,7 +2,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import manifest from '../../../package.json' with { type: 'json' };
-import { nativePrograms } from '../../../scripts/bench/native-programs.js';
 import { families } from '../../../scripts/build/wasm-families.js';
 import { filesUnder } from '../../../scripts/support/files.js';
 import { fromRoot } from '../../../scripts/support/paths.js';
@@ -15,12 +14,11 @@ const ARGUMENTS = {
   test: isPath,
   format: isPath,
   'build-wasm': (word) => families.some(({ name }) => name === word),
-  'bench-native': (word) => nativePrograms.some(({ topic }) => topic === word),
 };
 
 async function checkTask(task: string, args: string[]) {
-  const file = [`scripts/tasks/${task}.ts`, `scripts/${task}.ts`].find(isPath);
-  expect(file, `the task ${task}`).toBeDefined();
+  const file = `scripts/tasks/${task}.ts`;
+  expect(isPath(file), `the task ${task}`).toBe(true);
   if (args.length === 0) return;
   if (task in ARGUMENTS) return expect(args.filter((it) => !ARGUMENTS[task](it))).toEqual([]);
 

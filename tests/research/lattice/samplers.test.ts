@@ -1,9 +1,16 @@
 // The samplers that only the benchmark uses face the same statistics as ours. They are plain C, so
 // one build serves, and it shares most of its objects with the ring engine's checks.
 import { beforeAll, describe, expect, it } from 'vitest';
-import { deviations, samplerOperations } from '../../../bench/lattice/samplers/names.js';
 import { optimisedBuilds, titled } from '../../native/builds.js';
 import { BUILD_LIMIT_MS, buildProgram, type Program, sourcesIn } from '../../native/program.js';
+
+/** In the order of samplers.h. */
+const samplerOperations = ['rejection', 'inverse CDF', 'Knuth-Yao', 'Ziggurat', 'constant-time'];
+/** The two that the benchmark uses. */
+const deviations = [
+  { name: 'Gaussian 3.19', numerator: 319, denominator: 100 },
+  { name: 'Gaussian 425396', numerator: 425_396, denominator: 1 },
+];
 
 const [build] = optimisedBuilds;
 const [samplers, checks] = ['bench/lattice/samplers', 'tests/research/rlwe-checks'];

@@ -1,0 +1,42 @@
+// What `npm run bench -- <topic>` can measure. A topic is a folder here: its topic.ts measures, and
+// its build.ts, if it has one, lists the native contenders and the modules that it needs.
+
+export interface Topic {
+  readonly about: string;
+  /** The WASM families that it loads. */
+  readonly families: readonly string[];
+  /** Otherwise it runs in Chromium too. */
+  readonly nodeOnly?: true;
+}
+
+export const topics: Readonly<Record<string, Topic>> = {
+  kem: { about: 'ML-KEM and X-Wing, beside packages and WebCrypto', families: ['core'] },
+  group: { about: "One member's cost for a change, beside MLS libraries", families: ['core'] },
+  memory: { about: 'Live memory over many operations and epochs', families: ['core'] },
+  relay: { about: 'Rooms on sockets: latency, memory, churn', families: ['core'], nodeOnly: true },
+  media: { about: "A frame's cost, and joining a call", families: ['core'], nodeOnly: true },
+  pow2: { about: 'Saber and NTRU', families: ['saber', 'ntru'] },
+  codes: { about: 'Classic McEliece and HQC', families: ['mceliece', 'hqc'] },
+  frodo: { about: 'FrodoKEM', families: ['frodo'] },
+  etm: { about: 'The encrypt-then-MAC KEMs', families: ['core', 'etm', 'mceliece'] },
+  ring: {
+    about: 'The ring over each KEM: the tables of Escribano Pablos et al.',
+    families: ['core', 'saber', 'ntru', 'mceliece', 'kpke'],
+  },
+  rlwe: {
+    about: "The Ring-LWE group exchanges: the tables of Kristiansen's thesis",
+    families: ['core', 'rlwe', 'signatures'],
+    nodeOnly: true,
+  },
+  lattice: {
+    about: 'Lattice KEMs and exchanges: the tables of Bindel et al.',
+    families: ['core', 'lattice', 'bliss', 'zzdsd'],
+  },
+  hybrid: {
+    about: 'The combiners and the two-party session: the tables of Xu, Gao and Lim',
+    families: ['core', 'blender', 'frodo', 'hqc', 'lattice', 'mceliece', 'ntru', 'saber'],
+    nodeOnly: true,
+  },
+};
+
+export const defaultTopics = ['kem', 'group', 'memory'];

@@ -1,0 +1,60 @@
+// This project's core, with whichever back end the compiler's flags choose.
+#include "harness.h"
+#include "mlkem/mlkem.h"
+#include "mlkem/poly.h"
+
+static poly polys[4];
+static poly_factor factors[3];
+static uint8_t bytes[4 * HASH_READER_BYTES];
+
+KERNEL(keccak_one) {
+  static uint64_t state[KECCAK_WORDS];
+  keccak_permute(state);
+}
+
+KERNEL(keccak_four) {
+  static keccak_lanes states;
+  for (int done = 0; done < 4; done += KECCAK_LANES) {
+    keccak_permute_lanes(&states);
+  }
+}
+
+KERNEL(ntt) { poly_ntt(polys); }
+
+KERNEL(inverse_ntt) { poly_inverse_ntt(polys); }
+
+KERNEL(inner_product) { poly_inner_product(polys, polys + 1, 1, factors, 3); }
+
+KERNEL(sample_uniform) {
+  static bool filled;
+  if (!filled) {
+    shake128(bytes, sizeof bytes, bytes, 0);
+    filled = true;
+  }
+  uint32_t wanted = MLKEM_N;
+  for (const uint8_t *block = bytes; wanted > 0; block += SHAKE128_RATE) {
+    wanted = poly_sample_uniform(polys, wanted, block);
+  }
+}
+
+KERNEL(sample_noise) { poly_sample_noise(polys, bytes, 2); }
+
+KERNEL(compress) {
+  static uint8_t packed[POLY_BYTES(10)];
+  poly_compress(polys, 10);
+  poly_pack(packed, polys, 10);
+}
+
+void enter(const harness *bench) {
+  bench->add_kem("ML-KEM-512", &mlkem_512);
+  bench->add_kem("ML-KEM-768", &mlkem_768);
+  bench->add_kem("ML-KEM-1024", &mlkem_1024);
+  bench->add_step((step){"ML-KEM kernels", "Keccak, one state", keccak_one, NULL});
+  bench->add_step((step){"ML-KEM kernels", "Keccak, four states", keccak_four, NULL});
+  bench->add_step((step){"ML-KEM kernels", "NTT", ntt, NULL});
+  bench->add_step((step){"ML-KEM kernels", "inverse NTT", inverse_ntt, NULL});
+  bench->add_step((step){"ML-KEM kernels", "inner product of 3", inner_product, NULL});
+  bench->add_step((step){"ML-KEM kernels", "uniform sampler", sample_uniform, NULL});
+  bench->add_step((step){"ML-KEM kernels", "noise sampler", sample_noise, NULL});
+  bench->add_step((step){"ML-KEM kernels", "compress to 10 bits", compress, NULL});
+}
