@@ -11,6 +11,7 @@ export interface Topic {
 
 export const topics: Readonly<Record<string, Topic>> = {
   kem: { about: 'ML-KEM and X-Wing, beside packages and WebCrypto', families: ['core'] },
+  cipher: { about: 'ChaCha20-Poly1305, beside @noble/ciphers', families: ['core'] },
   group: { about: "One member's cost for a change, beside MLS libraries", families: ['core'] },
   memory: { about: 'Live memory over many operations and epochs', families: ['core'] },
   relay: { about: 'Rooms on sockets: latency, memory, churn', families: ['core'], nodeOnly: true },

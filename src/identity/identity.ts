@@ -13,7 +13,7 @@ import type { Signature } from '../sign/types.js';
 import { computeFingerprint, formatFingerprint, signingKeyDigest } from './fingerprint.js';
 import { fromTextForm, toTextForm } from './text-form.js';
 
-const KEY_TYPE_BYTES = 8;
+export const KEY_TYPE_BYTES = 8;
 const SEED_BYTES = 32;
 
 /** A member's long-term keys. */
@@ -30,6 +30,8 @@ export interface KeySchemes {
 }
 
 export interface IdentityKeys {
+  /** The key type and the seed, from which every key derives. */
+  readonly secret: Uint8Array;
   readonly keyType: Uint8Array;
   readonly fingerprint: Uint8Array;
   readonly kem: KeyPair<Uint8Array>;
@@ -67,7 +69,14 @@ async function expandIdentity(schemes: KeySchemes, payload: Bytes): Promise<Iden
       fingerprint: formatFingerprint(fingerprint),
       export: (): string => toTextForm('identity', payload),
     });
-    keysOfIdentities.set(identity, { keyType, fingerprint, kem, signing, ...digests });
+    keysOfIdentities.set(identity, {
+      secret: payload,
+      keyType,
+      fingerprint,
+      kem,
+      signing,
+      ...digests,
+    });
     return identity;
   } finally {
     wipe(kemSeed, signingSeed);

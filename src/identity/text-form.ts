@@ -8,7 +8,14 @@ import { appendChecksum, CHECKSUM_BYTES, endsInChecksum } from './checksum.js';
 const VERSION = 1;
 const MAX_PASTED_CHARACTERS = 65_536;
 
-type Kind = 'invite' | 'identity';
+const NOUNS = {
+  invite: 'invite',
+  identity: 'identity',
+  public: 'public identity',
+  login: 'login proof',
+} as const;
+
+type Kind = keyof typeof NOUNS;
 
 /** Takes out what editors, mail and URLs add to pasted text, and folds case. */
 export function tidyPasted(name: string, pasted: unknown): string {
@@ -43,14 +50,18 @@ export function fromTextForm(
   payloadLength: (firstByte: number) => number,
 ): Bytes {
   const fail = (problem: string): ConclaveError =>
-    new ConclaveError(`invalid-${kind}`, `The ${kind} ${problem}`);
-  const text = tidyPasted(kind, pasted);
+    new ConclaveError(
+      `invalid-${kind === 'invite' ? kind : 'identity'}`,
+      `The ${NOUNS[kind]} ${problem}`,
+    );
+  const text = tidyPasted(NOUNS[kind], pasted);
   const found = new RegExp(`conclave-${kind}-(\\d{1,4})-([a-z0-9]*)`).exec(text);
   if (!found) {
-    const other: Kind = kind === 'invite' ? 'identity' : 'invite';
+    const [, other] =
+      Object.entries(NOUNS).find(([it]) => it !== kind && text.includes(`conclave-${it}-`)) ?? [];
     throw fail(
-      text.includes(`conclave-${other}-`)
-        ? `is missing: this text is an ${other}`
+      other
+        ? `is missing: this text is ${other.startsWith('i') ? 'an' : 'a'} ${other}`
         : `is missing or cut short: it should start with "conclave-${kind}-${VERSION}-"`,
     );
   }
@@ -58,7 +69,7 @@ export function fromTextForm(
   if (Number(version) !== VERSION) {
     throw new ConclaveError(
       'version-mismatch',
-      `The ${kind} has format version ${version}, and this pq-conclave reads version ${VERSION}`,
+      `The ${NOUNS[kind]} has format version ${version}, and this pq-conclave reads version ${VERSION}`,
     );
   }
 

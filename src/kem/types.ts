@@ -18,6 +18,11 @@ export interface KeyPair<Key = Bytes> {
   secretKey: Key;
 }
 
+/** The seed is as secret as the secret key. It is the form in which WebCrypto takes that key. */
+export interface SeededKeyPair extends KeyPair {
+  seed: Bytes;
+}
+
 export interface Encapsulation<Value = Bytes> {
   cipherText: Value;
   sharedSecret: Value;
@@ -58,4 +63,12 @@ export interface Kem extends KemLike {
   decapsulate(cipherText: Uint8Array, secretKey: Uint8Array): Bytes;
   preparePublicKey(publicKey: Uint8Array): PreparedPublicKey;
   prepareSecretKey(secretKey: Uint8Array): PreparedSecretKey;
+}
+
+/** ML-KEM or X-Wing. */
+export interface StandardKem extends Kem {
+  /** Also returns the seed that it draws. */
+  keygen(): SeededKeyPair;
+  keygen(seed?: Uint8Array): KeyPair;
+  getPublicKey(secretKey: Uint8Array): Bytes;
 }

@@ -20,6 +20,8 @@ export interface WasmKemSpec {
   readonly descriptor: number;
   /** The most stack that any operation uses. A test checks that none is left unwiped. */
   readonly stackBytes: number;
+  /** Whether `keygen()` returns the seed that it draws. */
+  readonly returnsSeed?: boolean;
 }
 
 /** Calls one `kem` struct of wasm/kem/kem.h. */
@@ -29,6 +31,7 @@ export class WasmKem {
   readonly #module: WasmModule<MemoryExports & KemExports>;
   readonly #descriptor: number;
   readonly #stackBytes: number;
+  readonly #returnsSeed: boolean;
   /** If not, a prepared key is a plain copy. */
   readonly #canPrepare: boolean;
   readonly #preparedPublicBytes: number;
@@ -52,6 +55,7 @@ export class WasmKem {
     this.#module = module;
     this.#descriptor = spec.descriptor;
     this.#stackBytes = spec.stackBytes;
+    this.#returnsSeed = spec.returnsSeed ?? false;
   }
 
   keygen(seed?: Uint8Array): KeyPair {
@@ -116,10 +120,14 @@ export class WasmKem {
       const secretKey = module.reserve(secretBytes);
       const seedAt = module.placeRandom(seed, lengths.seed);
       module.exports[operation](this.#descriptor, publicKey, secretKey, seedAt);
-      return {
+      const pair: KeyPair & { seed?: Bytes } = {
         publicKey: module.take(publicKey, lengths.publicKey),
         secretKey: module.take(secretKey, secretBytes),
       };
+      if (this.#returnsSeed && !seed && operation === 'kem_keygen') {
+        pair.seed = module.take(seedAt, lengths.seed);
+      }
+      return pair;
     } finally {
       module.release(this.#stackBytes);
     }

@@ -32,6 +32,7 @@ async function run(code: string, scene?: string) {
   const app = temporaryFolder();
   mkdirSync(path.join(app, 'node_modules'));
   symlinkSync(fromRoot(), path.join(app, 'node_modules/pq-conclave'), 'junction');
+  symlinkSync(fromRoot('node_modules/hpke'), path.join(app, 'node_modules/hpke'), 'junction');
   const file = path.join(app, 'example.mjs');
   writeFileSync(file, instrument(withRelay(code, url)));
 

@@ -29,7 +29,7 @@ export function writeText(prefix: string, value: Bytes): string {
   return prefix + groups.map((group) => BASE_32[parseInt(group.padEnd(5, '0'), 2)]).join('');
 }
 
-function readText(prefix: string, text: string): Bytes {
+export function readText(prefix: string, text: string): Bytes {
   check(text.startsWith(prefix), `the text starts with ${prefix}`);
   const bits = [...text.slice(prefix.length)]
     .map((letter) => BASE_32.indexOf(letter).toString(2).padStart(5, '0'))

@@ -10,6 +10,7 @@ const EXTRAS = {
   tracks: expect.arrayContaining(['send']),
   hostedWorker: 'ready',
   stored: true,
+  keyFile: true,
   research: [true, true, true],
 };
 
@@ -34,6 +35,8 @@ async function expectSmallJoin(page, site, relay, backend: string) {
   expect(text.match(/\w+ (simd|portable)(?= [\da-f]{16})/g)).toEqual([`core ${backend}`]);
   // Every research scheme states its standing.
   expect(text).not.toMatch(/unstandardised|NIST category/);
+  // Nor are the key formats, HPKE or logins part of a room.
+  expect(text).not.toMatch(/PRIVATE KEY|HPKE-v1|must name the server/);
 }
 
 for (const [way, make] of Object.entries({

@@ -31,7 +31,7 @@ test('neither it nor a dependency has an install script', ({ app }) => {
   expect(Object.keys(packages).filter((name) => packages[name].hasInstallScript)).toEqual([]);
 });
 
-test('in a browser, the entry points import nothing but the @noble packages', async ({ app }) => {
+test('in a browser, the entry points import nothing but @noble and hpke', async ({ app }) => {
   const { metafile } = await build({
     absWorkingDir: app.root,
     entryPoints: browserEntryPoints().map(({ subpath }) => `pq-conclave${subpath}`),
@@ -40,7 +40,7 @@ test('in a browser, the entry points import nothing but the @noble packages', as
     ...{ bundle: true, splitting: true, format: 'esm', outdir: 'x', metafile: true, write: false },
   });
   const imported = Object.values(metafile.inputs).flatMap(({ imports }) => imports);
-  const ours = /^(node_modules\/(pq-conclave\/dist\/src|@noble)\/|<runtime>)/;
+  const ours = /^(node_modules\/(pq-conclave\/dist\/src|@noble|hpke)\/|<runtime>)/;
   expect(imported.length).toBeGreaterThan(100);
   expect(imported.map((it) => it.path).filter((file) => !ours.test(file))).toEqual([]);
 });

@@ -1,4 +1,13 @@
 // What a bundler could lose: workers made from text, lazy modules, and a choice by platform.
+import { createIdentity } from 'pq-conclave';
+import {
+  exportPublicIdentity,
+  importPublicIdentity,
+  openSealed,
+  sealTo,
+} from 'pq-conclave/identity';
+import { mlKem768 } from 'pq-conclave/kem';
+import { exportSecretKey, importSecretKey } from 'pq-conclave/keys';
 import { createCall } from 'pq-conclave/media';
 import { elGamalEtM, mceliece348864f, saber } from 'pq-conclave/research';
 import { loadIdentity, loadOrCreateIdentity } from 'pq-conclave/storage';
@@ -13,6 +22,14 @@ export async function startCall(room) {
 export async function storesIdentity() {
   const { fingerprint } = await loadOrCreateIdentity('me');
   return (await loadIdentity('me')).fingerprint === fingerprint;
+}
+
+export async function keepsKeyFile() {
+  const [identity, kem] = [await createIdentity(), await mlKem768()];
+  const keys = kem.keygen();
+  const recipient = await importPublicIdentity(await exportPublicIdentity(identity));
+  const sealed = await sealTo(recipient, exportSecretKey(kem, keys, 'pkcs8'));
+  return importSecretKey(kem, await openSealed(identity, sealed)).seed.join() === keys.seed.join();
 }
 
 export async function triesResearch() {

@@ -21,7 +21,7 @@ globalThis.app = {
   },
 
   async extras(relay) {
-    const { startCall, storesIdentity, triesResearch } = await import('./extras.js');
+    const { keepsKeyFile, startCall, storesIdentity, triesResearch } = await import('./extras.js');
     let tracks;
     await meet(library, relay, async (room) => (tracks = await startCall(room)));
     const hosted = new Worker(new URL('./media-worker.js', import.meta.url), { type: 'module' });
@@ -29,6 +29,7 @@ globalThis.app = {
       tracks,
       hostedWorker: (await firstMessage(hosted)).type,
       stored: await storesIdentity(),
+      keyFile: await keepsKeyFile(),
       research: await triesResearch(),
     };
   },

@@ -1,0 +1,7 @@
+import { mlKem512, mlKem768, mlKem1024, xWing } from '../../src/kem/index.js';
+
+export const kems = [await mlKem512(), await mlKem768(), await mlKem1024()];
+export const signers = [];
+/** Those that have every format. */
+export const schemes = [...kems, ...signers];
+export const hybrid = await xWing();
