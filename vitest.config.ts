@@ -1,11 +1,9 @@
 import { defineConfig } from 'vitest/config';
+import NoSkips from './scripts/support/no-skips.js';
 import { fromRoot } from './scripts/support/paths.js';
+import { type Stage, stageOf, testFiles } from './scripts/support/test-stages.js';
 
-/** Long tests with no socket or real clock, which can run at a low priority. */
-const patient = [
-  'tests/{native,hardening,fuzz,simulation}/**/*.test.ts',
-  'tests/**/*-{native,trace}.test.ts',
-];
+const stages: Stage[] = ['quick', 'thorough', 'patient'];
 
 export default defineConfig({
   resolve: {
@@ -22,16 +20,14 @@ export default defineConfig({
     // Limits against hangs, generous enough for a busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    projects: [
-      {
-        extends: true,
-        test: {
-          name: 'prompt',
-          include: ['tests/**/*.test.ts'],
-          exclude: [...patient, '**/node_modules/**'],
-        },
+    reporters: ['default', ...(process.env.CI ? [new NoSkips()] : [])],
+    projects: stages.map((name) => ({
+      extends: true,
+      test: {
+        name,
+        include: testFiles().filter((file) => stageOf(file) === name),
+        ...(name === 'patient' && { testTimeout: 600_000 }),
       },
-      { extends: true, test: { name: 'patient', include: patient, testTimeout: 600_000 } },
-    ],
+    })),
   },
 });

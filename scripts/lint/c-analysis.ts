@@ -29,8 +29,7 @@ export async function analyseFiles(
   flags: readonly string[],
 ): Promise<void> {
   // Clang drops compiler warnings while it analyses, and the analyser under -fsyntax-only.
-  // It cannot see into intrinsics, so the portable build of the same code shows it more.
-  for (const pass of flags.includes('-msimd128') ? [warnings] : [warnings, analyser]) {
+  for (const pass of [warnings, analyser]) {
     await run(emcc, [...pass, ...flags, ...sources], { env, capture: true });
   }
 }

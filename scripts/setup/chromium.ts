@@ -40,6 +40,14 @@ export const offlineFlags = [
   withoutFeatures(),
 ];
 
+/** Gives Chromium a made-up camera, microphone and screen, and lets it call itself. */
+export const fakeDeviceFlags = [
+  '--use-fake-device-for-media-stream',
+  '--use-fake-ui-for-media-stream',
+  '--allow-loopback-in-peer-connection',
+  '--autoplay-policy=no-user-gesture-required',
+];
+
 const systemPackage: SystemPackage = {
   'apt-get': 'chromium',
   dnf: 'chromium',

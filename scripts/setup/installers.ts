@@ -48,6 +48,8 @@ export async function installInto(
 export interface CondaPackage {
   readonly name: string;
   readonly version: string;
+  /** Further packages for its environment, as `name=version`. */
+  readonly beside?: readonly string[];
 }
 
 function condaPrefix(host: Host, { name, version }: CondaPackage): string {
@@ -76,7 +78,12 @@ export async function installWithConda(host: Host, wanted: CondaPackage): Promis
   host.announce(`Installing ${wanted.name} ${wanted.version} from conda-forge into ${prefix}`);
   const options = ['--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge'];
   await installInto(host, prefix, () =>
-    host.run(client, ['create', ...options, `${wanted.name}=${wanted.version}`]),
+    host.run(client, [
+      'create',
+      ...options,
+      `${wanted.name}=${wanted.version}`,
+      ...(wanted.beside ?? []),
+    ]),
   );
 }
 

@@ -8,6 +8,7 @@ import { firstAvailable, installInto, isInstalled } from './installers.js';
 async function unpackDebianPackage(host: Host, folder: string): Promise<void> {
   if (host.findProgram('apt-get') === undefined) return;
   host.announce(`Unpacking nginx into ${folder}`);
+  if (host.isRoot) await host.run('apt-get', ['update'], { capture: true });
   await installInto(host, folder, () => {
     const script =
       'mkdir -p "$1" && cd "$1" && timeout 30 apt-get download nginx && dpkg -x nginx_*.deb . && usr/sbin/nginx -v';

@@ -1,63 +1,88 @@
-// `npm test` runs everything. `npm test -- <path>...` runs the test files whose paths match.
-// With `--set-up-only`, it builds and installs what those tests need, and stops.
 import { constants, setPriority } from 'node:os';
-import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
 import { buildAll } from '../build/all.js';
-import { installCallPeers } from '../setup/call-peers.js';
 import { ensureChromium } from '../setup/chromium.js';
 import { ensureDependencies } from '../setup/dependencies.js';
 import { thisHost } from '../setup/host.js';
+import { findOrUnpackNginx } from '../setup/nginx.js';
 import { ensureRedis } from '../setup/redis.js';
+import { installTestPrograms, optional } from '../setup/test-programs.js';
+import { ensureVerifpal } from '../setup/verifpal.js';
 import { announce, finishAll, TaskError } from '../support/commands.js';
-import { filesUnder } from '../support/files.js';
 import { fromRoot } from '../support/paths.js';
+import { type Stage, stageOf, testFiles } from '../support/test-stages.js';
 import { runTool } from '../support/tools.js';
 
+const usage = `Usage: npm test -- [options] [path...]
+
+  path           Only the test files whose paths contain one of these
+  --quick        Only the product's tests in Node, for everyday work
+  --set-up-only  Build and install what the tests need, and stop`;
+
+const flag = { type: 'boolean' } as const;
 const { positionals: filters, values: flags } = parseArgs({
   allowPositionals: true,
-  options: { 'set-up-only': { type: 'boolean' } },
+  options: { quick: flag, 'set-up-only': flag, help: { ...flag, short: 'h' } },
 });
-const selected = filesUnder(fromRoot('tests'))
-  .map((file) => path.relative(fromRoot(), file).replaceAll(path.sep, '/'))
-  .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)));
-const selects = (ending: string): boolean => selected.some((file) => file.endsWith(ending));
-const inNode = selects('.test.ts');
-const inBrowser = selects('.spec.ts');
-if (!inNode && !inBrowser) throw new TaskError(`No test file matches "${filters.join('", "')}".`);
+const selected = testFiles()
+  .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)))
+  .filter((file) => !flags.quick || stageOf(file) === 'quick');
+if (selected.length === 0) {
+  throw new TaskError(`No ${flags.quick ? 'quick ' : ''}test matches "${filters.join('", "')}".`);
+}
+if (flags.help) {
+  console.log(usage);
+  process.exit();
+}
+const selects = (part: RegExp): boolean => selected.some((file) => part.test(file));
+const has = (stage: Stage): boolean => selected.some((file) => stageOf(file) === stage);
 
-async function installForBrowserTests(): Promise<void> {
-  if (inBrowser) await ensureChromium(thisHost, chromium.executablePath());
-  if (selects('media-interop.spec.ts')) await installCallPeers(thisHost);
-  if (selects('bench.test.ts')) await ensureDependencies(fromRoot('bench'));
-  if (selects('package.spec.ts')) await ensureDependencies(fromRoot('tests/package'));
+/** In turn, since a system's package manager takes a lock. */
+async function install(): Promise<string> {
+  if (has('browser')) await ensureChromium(thisHost, chromium.executablePath());
+  if (!flags.quick) await installTestPrograms(thisHost, ['cc']);
+  if (has('patient')) await installTestPrograms(thisHost, ['valgrind']);
+  if (selects(/^tests\/cli\//)) await installTestPrograms(thisHost, ['script']);
+  if (selects(/(media-interop|package)\.spec/))
+    await installTestPrograms(thisHost, ['janus', 'firefox', 'ip']);
+  if (selects(/proxy\.test/)) await findOrUnpackNginx(thisHost);
+  if (selects(/bench\.test/)) await ensureDependencies(fromRoot('bench'));
+  if (selects(/package\.spec/)) await ensureDependencies(fromRoot('tests/package'));
+  return ensureRedis(thisHost);
 }
 
-// The installers mostly wait for downloads, so they run beside the compiler.
-await finishAll([buildAll(), installForBrowserTests()]);
-const env = { CONCLAVE_TEST_REDIS_SERVER: await ensureRedis(thisHost) };
+// The installers mostly wait for downloads, and neither compiler keeps two cores busy alone.
+const installed = install();
+const modelChecker = selects(/^tests\/model\//)
+  ? [optional(thisHost, ensureVerifpal(thisHost))]
+  : [];
+await finishAll([buildAll(), installed, ...modelChecker]);
 if (flags['set-up-only']) process.exit();
 
-const vitest = (...options: string[]): string[] => ['run', ...options, ...filters];
+const env = { CONCLAVE_TEST_REDIS_SERVER: await installed };
+
+async function vitest(stages: readonly Stage[], capture = false): Promise<string> {
+  const projects = stages.filter(has).map((stage) => `--project=${stage}`);
+  return projects.length > 0
+    ? runTool('vitest', ['run', ...projects, ...filters], { env, capture })
+    : '';
+}
 
 /** The browsers mostly wait, so the tests that only compute take the time that they leave. */
 async function testBesideBrowsers(): Promise<void> {
+  announce('Testing in browsers, beside the native checks, the model and the simulation');
   const inBrowsers = runTool('playwright', ['test', ...filters], { env });
   setPriority(constants.priority.PRIORITY_LOW);
-  const options = vitest('--project=patient', '--passWithNoTests');
-  const patient = runTool('vitest', options, { env, capture: true });
+  const patient = vitest(['patient'], true);
   await Promise.allSettled([inBrowsers, patient]);
   console.log(await patient);
   await inBrowsers;
 }
 
-if (inNode) {
-  announce('Testing in Node');
-  const options = inBrowser ? ['--project=prompt', '--passWithNoTests'] : [];
-  await runTool('vitest', vitest(...options), { env });
-}
-if (inBrowser) {
-  announce('Testing in browsers, beside the native checks and the simulation');
+if (has('browser')) {
+  await vitest(['quick', 'thorough']);
   await testBesideBrowsers();
+} else {
+  await vitest(['quick', 'thorough', 'patient']);
 }

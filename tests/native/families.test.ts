@@ -21,7 +21,6 @@ const options = [
   '--max-stackframe=4000000',
   `--suppressions=${fromRoot(folder, 'ml-dsa.supp')}`,
 ];
-const runnable = (builds: readonly Build[]) => builds.filter(({ obstacle }) => !obstacle);
 
 describe.each(families.map((family) => [family.name, family]))(
   '%s',
@@ -35,9 +34,7 @@ describe.each(families.map((family) => [family.name, family]))(
         ...sourcesIn([`${folder}/${name}.c`], includes),
       ]);
 
-    // The back ends differ only in the vector layer and X25519's field, and the core uses both.
-    const sanitised = runnable(sanitisedBuilds).slice(name === 'core' ? 0 : -1);
-    const builds = [...runnable(optimisedBuilds), ...sanitised];
+    const builds = [...optimisedBuilds, ...sanitisedBuilds].filter(({ obstacle }) => !obstacle);
     it.skipIf(builds.length === 0)(
       'gives the same bytes in each build, sanitised too',
       async () => {
@@ -52,7 +49,7 @@ describe.each(families.map((family) => [family.name, family]))(
     for (const build of optimisedBuilds) {
       const obstacle = build.obstacle ?? valgrindObstacle;
       const title = `${build.name} shows Valgrind a planted leak, and no other`;
-      it.skipIf(obstacle)(titled(title, obstacle), async () => {
+      it.skipIf(obstacle).concurrent(titled(title, obstacle), async () => {
         const { file } = await programFor(build);
         const report = await run('valgrind', [...options, file, 'leak'], { capture: true }).then(
           () => 'Valgrind found nothing',

@@ -4,6 +4,8 @@ import { ensureEmscripten } from '../../scripts/setup/emscripten.js';
 import { ensureRedis } from '../../scripts/setup/redis.js';
 import { cacheFolder } from '../../scripts/support/paths.js';
 import { fails, FakeHost } from './fake-host.js';
+import { installTestPrograms } from '../../scripts/setup/test-programs.js';
+import { ensureVerifpal } from '../../scripts/setup/verifpal.js';
 
 const condaEmcc = '/cache/emscripten-4.0.9/bin/emcc';
 const emsdkEmcc = '/cache/emsdk-4.0.9/upstream/emscripten/emcc';
@@ -115,6 +117,32 @@ describe('choosing Redis', () => {
     expect(await ensureRedis(host.withProgram('/bin/redis-server'))).toBe('/bin/redis-server');
     expect(host.commands).toHaveLength(1);
   });
+});
+
+test("root installs a test's missing program, and others are told of it", async () => {
+  const host = new FakeHost().withProgram('/bin/cc').withProgram('/bin/apt-get', (self, args) => {
+    if (args.includes('valgrind')) self.touch('/bin/valgrind');
+  });
+  await installTestPrograms(host, ['cc', 'valgrind']);
+  expect([host.commands, host.messages]).toEqual([[], ['Some tests lack valgrind']]);
+  host.isRoot = true;
+  await installTestPrograms(host, ['cc', 'valgrind']);
+  expect(host.commands.at(-1)).toMatch(/^apt-get install .* valgrind$/);
+  expect(host.exists('/bin/valgrind')).toBe(true);
+});
+
+test("Verifpal is compiled once, with conda-forge's Rust if the PATH has none", async () => {
+  const verifpal = '/cache/verifpal-1.6.7/bin/verifpal';
+  const host = new FakeHost().withProgram('/bin/verifpal');
+  await expect(ensureVerifpal(host)).rejects.toThrow('Verifpal');
+  host.withProgram('/bin/conda', (self) => {
+    self.withProgram('/cache/rust-1.96.0/bin/cargo', () => void self.touch(verifpal));
+  });
+  expect([await ensureVerifpal(host), await ensureVerifpal(host)]).toEqual([verifpal, verifpal]);
+  expect(host.commands.map((line) => line.split(' ', 2).join(' '))).toEqual([
+    'conda create',
+    'cargo install',
+  ]);
 });
 
 test.each([

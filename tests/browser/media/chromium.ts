@@ -1,6 +1,5 @@
 import { chromium } from '@playwright/test';
-import { fakeDeviceFlags } from '../../../scripts/setup/call-peers.js';
-import { findChromium, offlineFlags } from '../../../scripts/setup/chromium.js';
+import { findChromium, offlineFlags, fakeDeviceFlags } from '../../../scripts/setup/chromium.js';
 import { thisHost } from '../../../scripts/setup/host.js';
 
 /** For scripts that run outside Playwright's runner. */

@@ -1,5 +1,5 @@
 import { test as base } from '@playwright/test';
-import { fakeDeviceFlags } from '../../../scripts/setup/call-peers.js';
+import { fakeDeviceFlags } from '../../../scripts/setup/chromium.js';
 import { inOneEpoch, Peer } from './peer.js';
 import { startSite } from './site.js';
 

@@ -11,7 +11,6 @@ const isPath = (word: string) => existsSync(fromRoot(word));
 
 /** For the tasks that have no `--help` to check their arguments. */
 const ARGUMENTS = {
-  test: isPath,
   format: isPath,
   'build-wasm': (word) => families.some(({ name }) => name === word),
 };

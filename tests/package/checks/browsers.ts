@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import puppeteer from 'puppeteer-core';
-import { findCallPeer, installCallPeers } from '../../../scripts/setup/call-peers.js';
+import { findTestProgram } from '../../../scripts/setup/test-programs.js';
 import { thisHost } from '../../../scripts/setup/host.js';
 import { expect, MET, test } from '../support/fixtures.js';
 import { esbuildBuild, plainScripts, viteBuild, webpackBuild } from '../support/pages.js';
@@ -84,9 +84,8 @@ test("Vite's development server", async ({ app, tools, relay, page }) => {
 
 test('Firefox', async ({ app, relay, host }) => {
   test.slow();
-  if (!findCallPeer(thisHost, 'firefox')) await installCallPeers(thisHost);
-  const executablePath = findCallPeer(thisHost, 'firefox');
-  test.skip(!executablePath && !process.env.CI, 'Firefox is not installed');
+  const executablePath = findTestProgram(thisHost, 'firefox');
+  test.skip(!executablePath, 'Firefox is not installed');
 
   const site = await host(plainScripts(app));
   const firefox = await puppeteer.launch({

@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { WebSocket } from 'ws';
-import { findCallPeer } from '../../../../scripts/setup/call-peers.js';
+import { findTestProgram } from '../../../../scripts/setup/test-programs.js';
 import { thisHost } from '../../../../scripts/setup/host.js';
 import { until } from '../peer.js';
 
@@ -43,7 +43,7 @@ export async function startJanus() {
   for (const [name, text] of Object.entries(CONFIGURATION)) {
     writeFileSync(path.join(folder, name), `${text}\n`);
   }
-  const janus = spawn(findCallPeer(thisHost, 'janus'), ['--configs-folder', folder], {
+  const janus = spawn(findTestProgram(thisHost, 'janus'), ['--configs-folder', folder], {
     stdio: ['ignore', 2, 2],
   });
   const socket = await until('Janus listen', tryToConnect);

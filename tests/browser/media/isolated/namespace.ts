@@ -3,7 +3,7 @@
 import { execFile, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { type CallPeer, findCallPeer } from '../../../../scripts/setup/call-peers.js';
+import { type TestProgram, findTestProgram } from '../../../../scripts/setup/test-programs.js';
 import { thisHost } from '../../../../scripts/setup/host.js';
 
 const UNSHARE = ['--net', '--map-root-user', '--pid', '--mount-proc', '--kill-child'];
@@ -18,8 +18,8 @@ const SET_UP = [
 ];
 
 /** Why a scenario cannot run on this computer, if it cannot. */
-export function obstacleTo(peer: CallPeer) {
-  const missing = [peer, 'ip' as const].find((name) => !findCallPeer(thisHost, name));
+export function obstacleTo(peer: TestProgram) {
+  const missing = [peer, 'ip' as const].find((name) => !findTestProgram(thisHost, name));
   if (missing) return `${missing} is not installed`;
   if (spawnSync('unshare', [...UNSHARE, 'true']).status !== 0) return 'unshare is not allowed';
   return undefined;
@@ -29,7 +29,7 @@ export function obstacleTo(peer: CallPeer) {
 export async function runIsolated(script: string, timeout: number) {
   const setUp = SET_UP.map((command) => `"$0" ${command} && `).join('');
   const path = fileURLToPath(new URL(script, import.meta.url));
-  const shell = ['sh', '-c', `${setUp}"$@"`, findCallPeer(thisHost, 'ip')];
+  const shell = ['sh', '-c', `${setUp}"$@"`, findTestProgram(thisHost, 'ip')];
   const { stdout } = await promisify(execFile)(
     'unshare',
     [...UNSHARE, ...shell, process.execPath, '--import', 'tsx', path],

@@ -1,6 +1,6 @@
 // Chromium and Firefox call each other in turn. Debian's Firefox has no H.264 for WebRTC.
 import puppeteer from 'puppeteer-core';
-import { findCallPeer } from '../../../../scripts/setup/call-peers.js';
+import { findTestProgram } from '../../../../scripts/setup/test-programs.js';
 import { thisHost } from '../../../../scripts/setup/host.js';
 import { launchChromium } from '../chromium.js';
 import { connect, connectMembers, inOneEpoch, Peer, sum } from '../peer.js';
@@ -10,7 +10,7 @@ const site = await startSite();
 const chromium = await launchChromium();
 const firefox = await puppeteer.launch({
   browser: 'firefox',
-  executablePath: findCallPeer(thisHost, 'firefox'),
+  executablePath: findTestProgram(thisHost, 'firefox'),
   timeout: 120_000,
   extraPrefsFirefox: {
     'media.navigator.streams.fake': true,
