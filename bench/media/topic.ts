@@ -6,22 +6,23 @@ import { createRelay } from '../../server/index.js';
 import { createInvite } from '../../src/index.js';
 import { quantile } from '../harness/measure.js';
 import type { Run } from '../harness/run.js';
+import type { FrameCost } from './frame-worker.js';
 import type * as PageModule from './page.js';
 import type { JoinTimes, Place } from './page.js';
 
-type MediaBenchPage = typeof PageModule;
 type Open = () => Promise<Page>;
 
-async function call<Name extends keyof MediaBenchPage>(
+/** Calls a function of page.ts. */
+function call(
   page: Page,
-  name: Name,
-  argument: Parameters<MediaBenchPage[Name]>[0],
-): Promise<Awaited<ReturnType<MediaBenchPage[Name]>>> {
-  return await page.evaluate(`import('/page.js').then((it) => it.${name}(${JSON.stringify(argument)}))`);
+  name: keyof typeof PageModule,
+  argument: number | Place,
+): Promise<unknown> {
+  return page.evaluate(`import('/page.js').then((it) => it.${name}(${JSON.stringify(argument)}))`);
 }
 
 async function measureFrames(run: Run, open: Open, browser: string): Promise<void> {
-  const costs = await call(await open(), 'frameCosts', run.plan.quick ? 40 : 300);
+  const costs = (await call(await open(), 'frameCosts', run.plan.quick ? 40 : 300)) as FrameCost[];
   const rows = costs.map((it) => [
     it.codec,
     it.bytes,
@@ -51,7 +52,7 @@ async function measureJoins(run: Run, open: Open): Promise<void> {
     await call(await open(), 'host', place);
     while (times.length < (run.plan.quick ? 3 : 15)) {
       const page = await open();
-      times.push(await call(page, 'join', place));
+      times.push((await call(page, 'join', place)) as JoinTimes);
       await page.close();
     }
   } finally {

@@ -4,4 +4,5 @@ import { runTool } from '../support/tools.js';
 
 await prepareTypes();
 announce('Checking types');
-await runTool('tsc', ['--project', 'tsconfig.json']);
+const remembering = ['--incremental', '--tsBuildInfoFile', 'build/types.tsbuildinfo'];
+await runTool('tsc', ['--project', 'tsconfig.json', ...remembering]);
