@@ -26,9 +26,10 @@ export const topics: Readonly<Record<string, Topic>> = {
   },
   rlwe: {
     about: "The Ring-LWE group exchanges: the tables of Kristiansen's thesis",
-    families: ['core', 'rlwe', 'signatures'],
+    families: ['core', 'rlwe', 'qtesla', 'signatures'],
     nodeOnly: true,
   },
+  qtesla: { about: 'qTESLA-p-I', families: ['qtesla'] },
   lattice: {
     about: 'Lattice KEMs and exchanges: the tables of Bindel et al.',
     families: ['core', 'lattice', 'bliss', 'zzdsd'],

@@ -1,4 +1,5 @@
 import { NO_BYTES } from '../../src/base/bytes.js';
+import type { Backend } from '../../src/core/module.js';
 import { blissIn, type BlissName, instantiateBliss } from '../../src/research/lattice/bliss.js';
 import { loadSignature } from '../../src/sign/schemes.js';
 import type { Signature } from '../../src/sign/types.js';
@@ -35,17 +36,23 @@ function casesOf(scheme: Signature, checker: Signature, contender: Contender): C
 }
 
 /** Each build's signatures are checked by the other. */
-export function blissBenchmark(name: BlissName): Benchmark {
+export function signatureBenchmark(
+  name: string,
+  load: (build: Backend) => Promise<Signature>,
+): Benchmark {
   return {
     name,
     async open() {
-      const simd = blissIn(await instantiateBliss('simd'), name);
-      const portable = blissIn(await instantiateBliss('portable'), name);
+      const [simd, portable] = [await load('simd'), await load('portable')];
       return {
         cases: [...casesOf(simd, portable, conclave), ...casesOf(portable, simd, portableBuild)],
       };
     },
   };
+}
+
+export function blissBenchmark(name: BlissName): Benchmark {
+  return signatureBenchmark(name, async (build) => blissIn(await instantiateBliss(build), name));
 }
 
 export const defaultSignatureBenchmark: Benchmark = {

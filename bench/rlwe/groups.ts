@@ -4,7 +4,7 @@ import { randomBytes } from '../../src/base/random.js';
 import { loadCore } from '../../src/core/load.js';
 import { GroupFault, payloadBytes } from '../../src/group/rounds.js';
 import type { SuiteParts } from '../../src/group/suite.js';
-import { aponSuite, choiSuite } from '../../src/research/index.js';
+import { aponSuite, choiSuite, qTeslaPI } from '../../src/research/index.js';
 import { apon, choi } from '../../src/research/rlwe/exchanges.js';
 import { quantile } from '../harness/measure.js';
 import { enter, type Entrant, enterUnsigned, runGroup } from './suites.js';
@@ -16,15 +16,25 @@ const TARGET = { size: 20, ours: 'Apon G32, unsigned', rival: 'pairwise X25519' 
 const X25519_BYTES = 32;
 
 async function loadEntrants(): Promise<Record<string, Entrant>> {
+  const signature = await qTeslaPI();
   return {
     [TARGET.ours]: await enterUnsigned(apon, 'G32'),
     'Choi G32, unsigned': await enterUnsigned(choi, 'G32'),
     'Apon thesis, unsigned': await enterUnsigned(apon, 'thesis'),
     'Choi thesis, unsigned': await enterUnsigned(choi, 'thesis'),
     'Apon thesis, ML-DSA-65': await enter(await aponSuite({ set: 'thesis' })),
+    'Apon thesis, Falcon-512': await enter(
+      await aponSuite({ set: 'thesis', signature: 'Falcon-512' }),
+    ),
+    'Apon thesis, qTESLA-p-I': await enter(await aponSuite({ set: 'thesis', signature })),
+    'Choi thesis, Falcon-512': await enter(
+      await choiSuite({ set: 'thesis', signature: 'Falcon-512' }),
+    ),
+    'Choi thesis, qTESLA-p-I': await enter(await choiSuite({ set: 'thesis', signature })),
     'Apon G32, ML-DSA-65': await enter(await aponSuite()),
     'Choi G32, ML-DSA-65': await enter(await choiSuite()),
     'Choi G32, Falcon-512': await enter(await choiSuite({ signature: 'Falcon-512' })),
+    'Choi G32, qTESLA-p-I': await enter(await choiSuite({ signature })),
     'ring protocol': await enter(await ringSuite()),
   };
 }

@@ -103,5 +103,14 @@ export function createSignature<Extras extends object = object>(
   }
 
   const scheme = { name, lengths: Object.freeze(lengths), keygen, sign, verify };
-  return Object.freeze({ ...(extras as Extras), ...scheme });
+  const whole = Object.freeze({ ...(extras as Extras), ...scheme });
+  wasmSignatures.add(whole);
+  return whole;
+}
+
+const wasmSignatures = /* @__PURE__ */ new WeakSet<object>();
+
+/** False for a caller's own scheme, even one spread from ours, whose calls might give promises. */
+export function isWasmSignature(value: unknown): value is Signature {
+  return wasmSignatures.has(value as object);
 }

@@ -14,6 +14,7 @@ const EXCHANGES = 24;
 /**
  * What liboqs 0.13 gives, from the crate oqs-sys 0.11.0, for NIST's first known-answer record and
  * for the exchanges of native-bench/exchanges.h. No npm package has that code.
+ * `npm run bench -- bike --runtime native` runs it and prints the second.
  */
 const liboqs = {
   1: {

@@ -67,3 +67,19 @@ export function katDigest(record: KemRecord, seed = firstKatSeed()): string {
   }
   return hash.digest('hex');
 }
+
+/** The first record of a signature scheme, whose randomness comes from `nistDrbg(seed)`. */
+export function firstSignatureRecord() {
+  const records = nistDrbg(Uint8Array.from({ length: SEED_BYTES }, (_, i) => i));
+  const [seed, message] = [records(SEED_BYTES), records(33)];
+  const hex = (bytes: Uint8Array) => Buffer.from(bytes).toString('hex').toUpperCase();
+  const digestOf = ({ publicKey, secretKey }, signature: Uint8Array) =>
+    createHash('sha256')
+      .update(`count = 0\nseed = ${hex(seed)}\nmlen = ${message.length}\nmsg = ${hex(message)}\n`)
+      .update(`pk = ${hex(publicKey)}\nsk = ${hex(secretKey)}\n`)
+      .update(
+        `smlen = ${signature.length + message.length}\nsm = ${hex(signature)}${hex(message)}\n`,
+      )
+      .digest('hex');
+  return { draw: nistDrbg(seed), message, digestOf };
+}

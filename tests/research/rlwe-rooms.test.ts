@@ -1,5 +1,5 @@
 import { createIdentity, createInvite, importIdentity } from 'pq-conclave';
-import { aponSuite, choiSuite, dingSuite } from 'pq-conclave/research';
+import { aponSuite, choiSuite, dingSuite, qTeslaPI } from 'pq-conclave/research';
 import { expect, test } from 'vitest';
 import {
   expectAllHear,
@@ -12,6 +12,7 @@ import {
 test.each([
   ['Apon', () => aponSuite()],
   ['Choi with Falcon', () => choiSuite({ signature: 'Falcon-512' })],
+  ['Apon with qTESLA', async () => aponSuite({ signature: await qTeslaPI() })],
 ])('%s: members join, chat, are removed and leave through a real relay', async (_, load) => {
   const [suite, { url }] = [await load(), await startRelay()];
   const invite = await createInvite({ suite });

@@ -25,7 +25,7 @@ struct target {
   size_t lengths[PARTS];
   // What part 0 starts with. Edits aim at these moduli.
   packed_row rows[2];
-  // Whether an altered cipher text may give the same secret.
+  // Whether an altered cipher text may give the same secret, or an altered key accept a signature.
   bool is_malleable;
   // Fills `valid`, and may set `kept`.
   void (*prepare)(target *self);
@@ -39,6 +39,7 @@ void list_targets(void);
 void add_target(target added);
 void add_kem(const kem *scheme, target claims);
 void add_signature(const signature *scheme);
+void add_signature_with(const signature *scheme, target claims);
 // Describes a packed element in `rows`.
 target with_rows_of(const ring *r, target claims);
 void add_ring(const ring *r);

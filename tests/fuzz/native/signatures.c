@@ -16,9 +16,15 @@ static void prepare(target *self) {
 
 static void check(const target *self, uint8_t *const parts[PARTS]) {
   const signature *scheme = self->scheme;
-  require(scheme->verify(scheme, parts[SIGNATURE], message, sizeof message, parts[PUBLIC_KEY]) ==
-              (is_intact(self, parts, PUBLIC_KEY) && is_intact(self, parts, SIGNATURE)),
-          "only the signature that was made verifies, and only under its key");
+  const bool is_accepted =
+      scheme->verify(scheme, parts[SIGNATURE], message, sizeof message, parts[PUBLIC_KEY]);
+  if (is_intact(self, parts, PUBLIC_KEY)) {
+    require(is_accepted == is_intact(self, parts, SIGNATURE),
+            "only the signature that was made verifies");
+  } else {
+    require(!is_accepted || (self->is_malleable && is_intact(self, parts, SIGNATURE)),
+            "a signature verifies only under its key");
+  }
   if (!is_intact(self, parts, SECRET_KEY)) {
     uint8_t *output = new_output(scheme->lengths.signature);
     close_output(
@@ -27,10 +33,13 @@ static void check(const target *self, uint8_t *const parts[PARTS]) {
   }
 }
 
-void add_signature(const signature *scheme) {
+void add_signature_with(const signature *scheme, target claims) {
   const signature_lengths *lengths = &scheme->lengths;
   add_target((target){scheme,
                       {lengths->public_key, lengths->secret_key, lengths->signature},
+                      .is_malleable = claims.is_malleable,
                       .prepare = prepare,
                       .check = check});
 }
+
+void add_signature(const signature *scheme) { add_signature_with(scheme, (target){0}); }
