@@ -1,49 +1,48 @@
+// What one change costs one member, beside two MLS libraries.
 import { conclave, tsMls } from '../harness/contenders.js';
-import type { Benchmark, Case, Traffic } from '../harness/types.js';
-import { openMeteredRoom, type MeteredRoom } from './metered-room.js';
-import { mlsCases } from './mls.js';
+import { casesOfLaps } from '../harness/laps.js';
 import type { Run } from '../harness/run.js';
+import type { Benchmark, Contender } from '../harness/types.js';
+import { openMeteredRoom } from './metered-room.js';
+import { openMlsGroup } from './openmls.js';
+import { tsMlsCases } from './ts-mls.js';
 
-function rekeyCase(size: number, room: MeteredRoom): Case {
-  let traffic: Traffic = { sent: 0, received: 0 };
+const openMls: Contender = { name: 'OpenMLS, best case', kind: 'package' };
+const sparseOpenMls: Contender = { name: 'OpenMLS, one committer', kind: 'package' };
+const nameOf = (size: number): string => `Group of ${size}`;
+
+function groupOf(run: Run, size: number): Benchmark {
   return {
-    contender: conclave,
-    operation: `one member of ${size}`,
-    async run(count) {
-      let total = 0;
-      for (let done = 0; done < count; done++) {
-        const { milliseconds, ...bytes } = await room.rekey();
-        total += milliseconds;
-        traffic = bytes;
+    name: nameOf(size),
+    slow: true,
+    async open() {
+      const room = await openMeteredRoom(size);
+      const cases = [
+        ...(await casesOfLaps(conclave, async () => ({
+          'a rekey: each member': await room.rekey(),
+        }))),
+        ...(await tsMlsCases(size)),
+      ];
+      for (const who of 'openmls.js' in run.plan.modules ? [openMls, sparseOpenMls] : []) {
+        cases.push(...(await casesOfLaps(who, await openMlsGroup(run, size, who === openMls))));
       }
-      return total;
+      return { cases, close: () => room.close() };
     },
-    traffic: () => traffic,
   };
 }
 
-/** One member's part in a rekey at each size, and a ts-mls member's part in an add. */
-const groupBenchmark: Benchmark = {
-  name: 'Group',
-  slow: true,
-  async open() {
-    const rooms = new Map<number, MeteredRoom>();
-    for (const size of [10, 128, 1000]) rooms.set(size, await openMeteredRoom(size));
-    const ours = [...rooms].map(([size, room]) => rekeyCase(size, room));
-    return {
-      cases: [...ours, ...(await mlsCases(128))],
-      async close() {
-        for (const room of rooms.values()) await room.close();
-      },
-    };
-  },
-};
-
 export default async function (run: Run): Promise<void> {
-  await run.measure([groupBenchmark]);
-  const rekey = (size: number): number => run.time('Group', conclave, [`one member of ${size}`]);
-  const speed = run.ratio('Group', ['one member of 128'], tsMls, conclave);
-  run.target('One member of 128: speed of a rekey over a ts-mls add', speed, 'at least', 50);
+  const { sizes = [10, 128, 1000] } = run.plan;
+  await run.measureTogether(sizes.map((size) => groupOf(run, size)));
+  const rekey = (size: number): number =>
+    run.time(nameOf(size), conclave, ['a rekey: each member']);
+  const add = run.time(nameOf(128), tsMls, ['an add: each member']);
+  run.target(
+    'One member of 128: speed of a rekey over a ts-mls add',
+    add / rekey(128),
+    'at least',
+    50,
+  );
   run.target(
     "One member's rekey: time at 1,000 over time at 10",
     rekey(1000) / rekey(10),

@@ -6,7 +6,8 @@ import { generateMember } from '../../src/group/simulate.js';
 import { generateKeys } from '../../src/kem/held-keys.js';
 import type { Conversation, PairExchange, PairSetup } from '../../src/exchange/exchange.js';
 import { requireSameBytes } from '../harness/agreement.js';
-import { loopOver } from '../harness/measure.js';
+import { casesOfLaps } from '../harness/laps.js';
+import { loopOver, sum } from '../harness/measure.js';
 import type { Case, Contender, Traffic } from '../harness/types.js';
 
 // Rejection sampling makes single runs uneven. The median of shorter batches would fall below the mean.
@@ -47,7 +48,7 @@ function operationsOf({ messageLengths }: PairExchange): [name: string, steps: n
 /** The initiator's. */
 function trafficOf({ messageLengths }: PairExchange): Traffic {
   const sentBy = (side: number): number =>
-    messageLengths.reduce((sum, length, index) => sum + (index % 2 === side ? length : 0), 0);
+    sum(messageLengths.filter((_, index) => index % 2 === side));
   return { sent: sentBy(0), received: sentBy(1) };
 }
 
@@ -71,22 +72,18 @@ export async function casesOf(contender: Contender, exchange: PairExchange): Pro
     { own: bob, peer: ada.publicKey, binding },
   ];
 
-  // One batch serves every operation once, so that the rows of a round add up.
-  let means: number[] = [];
-  const served = new Set<string>();
-  const rows = operationsOf(exchange).map(([operation, steps]): Case => ({
-    contender,
-    operation,
-    ...(operation === TOTAL && { traffic: () => trafficOf(exchange) }),
-    async run(count) {
-      if (served.size === 0 || served.has(operation)) {
-        means = await timeBatch(exchange, setups);
-        served.clear();
-      }
-      served.add(operation);
-      return count * steps.reduce((sum, step) => sum + (means[step] ?? NaN), 0);
-    },
-  }));
+  const rows = await casesOfLaps(contender, async () => {
+    const means = await timeBatch(exchange, setups);
+    return Object.fromEntries(
+      operationsOf(exchange).map(([operation, steps]) => [
+        operation,
+        {
+          milliseconds: sum(steps.map((step) => means[step] ?? NaN)),
+          ...(operation === TOTAL && trafficOf(exchange)),
+        },
+      ]),
+    );
+  });
   const keygen = loopOver([exchange.keys], generateKeys);
   return [{ contender, operation: 'keygen', run: keygen }, ...rows];
 }

@@ -26,8 +26,7 @@ export const bundleFolder = fromRoot('build', `bench-${process.pid}`);
 const platforms: Record<'node' | 'chromium', BuildOptions> = {
   node: {
     platform: 'node',
-    alias: { '#websocket': 'ws' },
-    plugins: [unbuiltModules, leaveOut(/^[\w@][^:]*$/, (file) => pathToFileURL(file).href)],
+    plugins: [unbuiltModules, leaveOut(/^[\w@#][^:]*$/, (file) => pathToFileURL(file).href)],
   },
   chromium: {
     alias: { '#websocket': fromRoot('src/room/browser-websocket.ts') },

@@ -23,6 +23,13 @@ export async function firstAvailable<Tool>(
   throw new TaskError(advice);
 }
 
+/** Reports a failed install, and goes on. */
+export async function optional(host: Host, install: Promise<unknown>): Promise<void> {
+  await install.catch((error: unknown) =>
+    host.announce(error instanceof Error ? error.message : String(error)),
+  );
+}
+
 const unfinishedMarker = (folder: string): string => `${folder}.unfinished`;
 
 /** Whether a cache folder exists and its install ran to the end. */

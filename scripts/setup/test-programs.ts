@@ -1,6 +1,6 @@
 // Programs that some tests need. A test whose program is missing is skipped, which fails in CI.
 import type { Host } from './host.js';
-import { firstAvailable, installWithSystem, type SystemPackage } from './installers.js';
+import { firstAvailable, installWithSystem, optional, type SystemPackage } from './installers.js';
 
 const everywhere = (name: string): SystemPackage => ({
   'apt-get': name,
@@ -40,11 +40,4 @@ export async function installTestPrograms(
       installWithSystem(host, programs[program].from).then(find);
     await optional(host, firstAvailable(host, [find, install], `Some tests lack ${program}`));
   }
-}
-
-/** Reports a failed install, and goes on. */
-export async function optional(host: Host, install: Promise<unknown>): Promise<void> {
-  await install.catch((error: unknown) =>
-    host.announce(error instanceof Error ? error.message : String(error)),
-  );
 }

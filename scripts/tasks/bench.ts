@@ -50,7 +50,7 @@ const { values, positionals } = parseArgs({
   },
 });
 const listOf = (list: string | undefined): string[] | undefined =>
-  list?.toLowerCase().match(/[^,\s][^,]*/g) ?? undefined;
+  list?.toLowerCase().split(/,(?! )/);
 const chosen = (positionals.length > 0 ? positionals : defaultTopics).map(
   (name) =>
     [

@@ -62,7 +62,7 @@ async function receiveCommit(
  * it. This is MLS's cheapest change: the commit has no update path, and the Welcome no tree. Its
  * states are immutable, so the same add can be repeated.
  */
-export async function mlsCases(size: number): Promise<Case[]> {
+export async function tsMlsCases(size: number): Promise<Case[]> {
   const suite = await mls.getCiphersuiteImpl(mls.getCiphersuiteFromName(suiteName));
   const [founder, observer, newcomer] = [
     await createMember(0, suite),
@@ -101,13 +101,13 @@ export async function mlsCases(size: number): Promise<Case[]> {
   return [
     {
       contender: tsMls,
-      operation: `one member of ${size}`,
+      operation: 'an add: each member',
       run: loopOver([added.commit], (commit) => receiveCommit(commit, member, suite)),
       traffic: () => ({ sent: 0, received: added.commit.length }),
     },
     {
       contender: tsMls,
-      operation: `the committer of ${size}`,
+      operation: 'an add: the committer',
       run: loopOver([[newcomer]], (members) => commitAdding(members, committer, suite)),
       traffic: () => ({ sent: added.sent, received: 0 }),
     },
