@@ -8,7 +8,7 @@
 #define EXCHANGES 24
 
 // Room for any seed, coins, key or cipher text.
-#define MAX_BYTES 16384
+#define MAX_BYTES 20480
 
 typedef struct {
   _Alignas(32) uint8_t seed[MAX_BYTES];

@@ -165,17 +165,20 @@ export async function measureNatively(
   return { timings, digests: { title: 'Agreement of the native builds', rows, textColumns: 2 } };
 }
 
-/** liboqs with only these algorithms. It picks its fastest code for the CPU when it starts. */
+/** liboqs with only these algorithms. Without a back end, it picks its fastest when it starts. */
 export async function liboqs(
   algorithms: readonly string[],
   adapter: string,
+  backEnd?: NativeContender['backEnd'],
 ): Promise<NativeContender> {
   const source = fromRoot(await crate('oqs-sys'), 'liboqs');
-  const folder = `build/liboqs/${algorithms.join('-')}`;
+  const folder = `build/liboqs/${[...algorithms, backEnd ?? []].flat().join('-')}`;
   const archive = fromRoot(folder, 'lib/liboqs.a');
   if (!existsSync(archive)) {
     announce('Compiling liboqs');
-    const settings = ['OQS_DIST_BUILD=ON', 'OQS_BUILD_ONLY_LIB=ON', 'OQS_USE_OPENSSL=OFF'];
+    const settings = [`OQS_DIST_BUILD=${backEnd ? 'OFF' : 'ON'}`];
+    if (backEnd) settings.push(`OQS_OPT_TARGET=${backEnd === 'AVX2' ? 'haswell' : 'generic'}`);
+    settings.push('OQS_BUILD_ONLY_LIB=ON', 'OQS_USE_OPENSSL=OFF');
     settings.push('CMAKE_BUILD_TYPE=Release', `OQS_MINIMAL_BUILD=${algorithms.join(';')}`);
     const cmake = (...args: string[]): Promise<string> =>
       run(requireProgram('cmake'), args, { capture: true });
@@ -191,5 +194,6 @@ export async function liboqs(
     await cmake('--build', fromRoot(folder));
   }
   const sources = peerSources([adapter], [`${folder}/include`]);
-  return { name: 'liboqs, native', backEnd: 'portable', sources, libraries: [archive] };
+  const name = backEnd ? `liboqs, native ${backEnd}` : 'liboqs, native';
+  return { name, backEnd: backEnd ?? 'portable', sources, libraries: [archive] };
 }
