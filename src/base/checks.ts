@@ -17,6 +17,13 @@ export function checkBytes(name: string, value: unknown, length: number): void {
   }
 }
 
+/** Takes each input under its name. Text would be copied into a module as zeros. */
+export function checkAreBytes(inputs: Record<string, unknown>): void {
+  for (const name in inputs) {
+    if (!isBytes(inputs[name])) throw wrongType(name, 'a Uint8Array', inputs[name]);
+  }
+}
+
 export function checkString(name: string, value: unknown): asserts value is string {
   if (typeof value !== 'string') throw wrongType(name, 'a string', value);
 }
@@ -54,4 +61,9 @@ export function checkOptions(name: string, value: unknown, known: readonly strin
       `${name} cannot hold "${unknown}". The choices are ${known.join(', ')}`,
     );
   }
+}
+
+export function unlessDisposed<Key>(prepared: Key | undefined): Key {
+  if (!prepared) throw new ConclaveError('disposed', 'This prepared key has been disposed of');
+  return prepared;
 }

@@ -59,7 +59,20 @@ interface CipherExports {
   cipher_verify(state: number, tag: number): number;
 }
 
-export interface CoreExports extends MemoryExports, KemExports, SignatureExports, CipherExports {
+/** wasm/exports/mldsa.c. `key` is a prepared key. Those with a result give 0 or 1. */
+interface MlDsaExports {
+  dsa_set_44(): number;
+  dsa_set_65(): number;
+  dsa_set_87(): number;
+  dsa_keygen(set: number, publicKey: number, secretKey: number, seed: number): void;
+  dsa_public_key(set: number, publicKey: number, secretKey: number): number;
+  dsa_prepare_public(set: number, key: number, publicKey: number): void;
+  dsa_prepare_secret(set: number, key: number, secretKey: number): number;
+  dsa_sign(set: number, signature: number, mu: number, key: number, coins: number): number;
+  dsa_verify(set: number, signature: number, mu: number, key: number): number;
+}
+
+export interface CoreExports extends MemoryExports, KemExports, MlDsaExports, CipherExports {
   kem_mlkem_512(): number;
   kem_mlkem_768(): number;
   kem_mlkem_1024(): number;

@@ -16,6 +16,39 @@ const WINDOW_BYTES = 16_384;
 // With items of 64 bytes, this many fit the core's scratch space.
 const ITEMS_PER_CHECK = 1024;
 
+/**
+ * Leaves a sponge in the module that has taken all of `parts`, and a window for its output. The
+ * caller squeezes and releases.
+ */
+export function absorb(
+  core: Core,
+  kind: SpongeKind,
+  parts: readonly Uint8Array[],
+  outputLength: number,
+): { state: number; window: number; windowBytes: number } {
+  const { exports, heap } = core;
+  const inputLength = parts.reduce((total, part) => total + part.length, 0);
+  const windowBytes = Math.min(WINDOW_BYTES, Math.max(inputLength, outputLength));
+  const state = core.reserve(exports.hash_state_length());
+  const window = core.reserve(windowBytes);
+  exports.hash_init(state, kind.rate);
+
+  let filled = 0;
+  for (let part of parts) {
+    while (part.length > windowBytes - filled) {
+      heap.set(part.subarray(0, windowBytes - filled), window + filled);
+      exports.hash_absorb(state, window, windowBytes);
+      part = part.subarray(windowBytes - filled);
+      filled = 0;
+    }
+    heap.set(part, window + filled);
+    filled += part.length;
+  }
+  exports.hash_absorb(state, window, filled);
+  exports.hash_finish(state, kind.suffix);
+  return { state, window, windowBytes };
+}
+
 /** Hashes the concatenation of `parts`. */
 export function sponge(
   core: Core,
@@ -24,27 +57,8 @@ export function sponge(
   outputLength: number,
 ): Bytes {
   const { exports, heap } = core;
-  const inputLength = parts.reduce((total, part) => total + part.length, 0);
-  const windowBytes = Math.min(WINDOW_BYTES, Math.max(inputLength, outputLength));
   try {
-    const state = core.reserve(exports.hash_state_length());
-    const window = core.reserve(windowBytes);
-    exports.hash_init(state, kind.rate);
-
-    let filled = 0;
-    for (let part of parts) {
-      while (part.length > windowBytes - filled) {
-        heap.set(part.subarray(0, windowBytes - filled), window + filled);
-        exports.hash_absorb(state, window, windowBytes);
-        part = part.subarray(windowBytes - filled);
-        filled = 0;
-      }
-      heap.set(part, window + filled);
-      filled += part.length;
-    }
-    exports.hash_absorb(state, window, filled);
-    exports.hash_finish(state, kind.suffix);
-
+    const { state, window, windowBytes } = absorb(core, kind, parts, outputLength);
     const output = new Uint8Array(outputLength);
     for (let done = 0; done < outputLength; done += windowBytes) {
       const length = Math.min(windowBytes, outputLength - done);

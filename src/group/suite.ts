@@ -8,7 +8,7 @@ import { isKem, type KeyScheme } from '../kem/held-keys.js';
 import { fsxy, type FsxyOptions } from '../exchange/fsxy.js';
 import { edgeExchangeOf, type Exchange } from '../exchange/two-party.js';
 import { mlDsa65 } from '../sign/ml-dsa.js';
-import type { Signature } from '../sign/types.js';
+import type { PreparingSignature } from '../sign/types.js';
 import { type Commitment, hashCommitment, kemCommitment } from './commitments.js';
 import { runRing } from './ring.js';
 import type { GroupSetup, Rounds } from './rounds.js';
@@ -27,7 +27,7 @@ export interface SuiteParts extends Suite {
   readonly id: Uint8Array;
   /** Makes the handshake's long-term keys: a KEM in most suites, but not in all. */
   readonly handshakeKeys: KeyScheme;
-  readonly signature: Signature;
+  readonly signature: PreparingSignature;
   /** Whether a member needs the handshake keys of everyone, and not only of its two neighbours. */
   readonly needsEveryPublicKey: boolean;
   run(setup: GroupSetup): Rounds<Bytes>;

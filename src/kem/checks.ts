@@ -37,8 +37,3 @@ export function checkStaticKem(name: string, value: unknown): void {
     );
   }
 }
-
-export function unlessDisposed<Key>(prepared: Key | undefined): Key {
-  if (!prepared) throw new ConclaveError('disposed', 'This prepared key has been disposed of');
-  return prepared;
-}

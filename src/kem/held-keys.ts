@@ -1,9 +1,9 @@
 // Keys as protocols hold them, for any scheme: prepared by a KEM of ours, and plain otherwise.
 import { type Bytes, copyOf, isBytes, NO_BYTES, wipe } from '../base/bytes.js';
+import { unlessDisposed } from '../base/checks.js';
 import { ConclaveError } from '../base/errors.js';
 import { randomBytes } from '../base/random.js';
 import { hash } from '../core/hash.js';
-import { unlessDisposed } from './checks.js';
 import { type EphemeralKem, isSingleUse } from './single-use.js';
 import type { Awaitable, Encapsulation, KemLike, KeyPair } from './types.js';
 import { wasmKemBehind } from './wasm-kem.js';

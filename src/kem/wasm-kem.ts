@@ -1,9 +1,8 @@
 import { type Bytes, copyOf, wipe } from '../base/bytes.js';
-import { checkBytes } from '../base/checks.js';
+import { checkBytes, unlessDisposed } from '../base/checks.js';
 import { ConclaveError } from '../base/errors.js';
 import type { KemExports, MemoryExports } from '../core/exports.js';
 import type { WasmModule } from '../core/module.js';
-import { unlessDisposed } from './checks.js';
 import type {
   Encapsulation,
   Kem,

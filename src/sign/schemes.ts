@@ -1,19 +1,19 @@
-// Every signature scheme, by name. All but ML-DSA-65 come from a module of their own.
+// Every signature scheme, by name. Falcon comes from a module of its own.
 import { wrongType } from '../base/checks.js';
 import { ConclaveError } from '../base/errors.js';
 import type { MemoryExports, SignatureExports } from '../core/exports.js';
 import { Family } from '../core/family.js';
 import { loadCore } from '../core/load.js';
-import { mlDsa65 } from './ml-dsa.js';
+import { isMlDsaName, mlDsa, type MlDsaName } from './ml-dsa.js';
 import type { Signature, SignatureLike } from './types.js';
 import { createSignature, type SignatureModule } from './wasm-signature.js';
 
 // In the order of wasm/research/falcon/exports.c.
-const FAMILY_NAMES = ['ML-DSA-44', 'ML-DSA-87', 'Falcon-512', 'Falcon-1024'] as const;
+const FALCON_NAMES = ['Falcon-512', 'Falcon-1024'] as const;
 const STACK_BYTES = 147_456;
 
-type FamilyName = (typeof FAMILY_NAMES)[number];
-export type SignatureName = FamilyName | 'ML-DSA-65';
+type FalconName = (typeof FALCON_NAMES)[number];
+export type SignatureName = MlDsaName | FalconName;
 
 export const signatureFamily = /* @__PURE__ */ new Family<MemoryExports & SignatureExports>({
   simd: () => import('../core/generated/signatures-simd.js'),
@@ -21,16 +21,16 @@ export const signatureFamily = /* @__PURE__ */ new Family<MemoryExports & Signat
 });
 
 export function signatureNames(): SignatureName[] {
-  return ['ML-DSA-65', ...FAMILY_NAMES];
+  return ['ML-DSA-65', 'ML-DSA-44', 'ML-DSA-87', ...FALCON_NAMES];
 }
 
-export function signatureIn(module: SignatureModule, name: FamilyName): Signature {
-  const index = FAMILY_NAMES.indexOf(name);
+export function signatureIn(module: SignatureModule, name: FalconName): Signature {
+  const index = FALCON_NAMES.indexOf(name);
   return createSignature(module, { name, index, stackBytes: STACK_BYTES });
 }
 
 export async function loadSignature(name: SignatureName): Promise<Signature> {
-  if (name === 'ML-DSA-65') return mlDsa65(await loadCore());
+  if (isMlDsaName(name)) return mlDsa(await loadCore(), name);
   return signatureIn(await signatureFamily.load(), name);
 }
 

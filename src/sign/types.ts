@@ -41,3 +41,20 @@ export interface Signature extends SignatureLike {
   sign(...inputs: Parameters<SignatureLike['sign']>): Bytes;
   verify(...inputs: Parameters<SignatureLike['verify']>): boolean;
 }
+
+/** A scheme that can expand a key once, for many calls. */
+export interface PreparingSignature extends Signature {
+  preparePublicKey(publicKey: Uint8Array): Verifier;
+  prepareSecretKey(secretKey: Uint8Array): Signer;
+}
+
+export interface Verifier {
+  verify(signature: Uint8Array, message: Uint8Array, context: Uint8Array): boolean;
+  dispose(): void;
+}
+
+/** `dispose` wipes the key. */
+export interface Signer {
+  sign(message: Uint8Array, context: Uint8Array): Bytes;
+  dispose(): void;
+}

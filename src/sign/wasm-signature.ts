@@ -1,11 +1,10 @@
-import { type Bytes, isBytes } from '../base/bytes.js';
-import { checkBytes, checkInteger, wrongType } from '../base/checks.js';
+import type { Bytes } from '../base/bytes.js';
+import { checkAreBytes, checkBytes } from '../base/checks.js';
 import { ConclaveError } from '../base/errors.js';
 import type { MemoryExports, SignatureExports } from '../core/exports.js';
 import type { WasmModule } from '../core/module.js';
+import { checkContext, MAX_CONTEXT_BYTES } from './context.js';
 import type { Signature } from './types.js';
-
-const MAX_CONTEXT_BYTES = 255;
 
 export type SignatureModule = WasmModule<MemoryExports & SignatureExports>;
 
@@ -15,13 +14,6 @@ export interface WasmSignatureSpec {
   readonly index: number;
   /** The most stack that any operation uses. A test checks that none is left unwiped. */
   readonly stackBytes: number;
-}
-
-/** Text would be copied into the module as zeros. */
-function checkAreBytes(inputs: Record<string, unknown>): void {
-  for (const [name, value] of Object.entries(inputs)) {
-    if (!isBytes(value)) throw wrongType(name, 'a Uint8Array', value);
-  }
 }
 
 /** Places a message behind its context, as FIPS 204 frames it. */
@@ -68,9 +60,9 @@ export function createSignature<Extras extends object = object>(
   }
 
   function sign(message: Uint8Array, context: Uint8Array, secretKey: Uint8Array): Bytes {
-    checkAreBytes({ message, context });
+    checkAreBytes({ message });
+    checkContext(context);
     checkBytes('secretKey', secretKey, lengths.secretKey);
-    checkInteger('The length of context', context.length, 0, MAX_CONTEXT_BYTES);
     try {
       const signature = module.reserve(lengths.signature);
       const framed = placeFramed(module, message, context);

@@ -4,7 +4,7 @@ import { instantiateCore } from '../../src/core/load.js';
 import { findWrongDigests, SHAKE256, sponge } from '../../src/core/sha3.js';
 import { standardKem, standardKemNames } from '../../src/kem/standard.js';
 import { wasmKemBehind } from '../../src/kem/wasm-kem.js';
-import { mlDsa65 } from '../../src/sign/ml-dsa.js';
+import { mlDsa } from '../../src/sign/ml-dsa.js';
 import { seeded } from '../support/seeded.js';
 
 describe.each(['simd', 'portable'] as const)('%s memory', async (backend) => {
@@ -35,13 +35,26 @@ describe.each(['simd', 'portable'] as const)('%s memory', async (backend) => {
     }
   });
 
-  test('holds nothing after signing or hashing', () => {
+  test.each(['ML-DSA-44', 'ML-DSA-65', 'ML-DSA-87'])('holds nothing after any %s call', (name) => {
+    const scheme = mlDsa(core, name);
+    const context = Uint8Array.of(1);
+    for (const message of [10, 40_000].map(seeded(name).bytes)) {
+      const { publicKey, secretKey } = leavesNothing(() => scheme.keygen());
+      const signature = leavesNothing(() => scheme.sign(message, context, secretKey));
+      leavesNothing(() => scheme.verify(signature, message, context, publicKey));
+      leavesNothing(() => scheme.getPublicKey(secretKey));
+      const signer = leavesNothing(() => scheme.prepareSecretKey(secretKey));
+      const verifier = leavesNothing(() => scheme.preparePublicKey(publicKey));
+      leavesNothing(() => signer.sign(message, context));
+      leavesNothing(() => verifier.verify(signature, message, context));
+      secretKey[200] = 0xff;
+      leavesNothing(() => expect(() => scheme.sign(message, context, secretKey)).toThrow());
+      leavesNothing(() => expect(() => scheme.getPublicKey(secretKey)).toThrow());
+    }
+  });
+
+  test('holds nothing after hashing', () => {
     const { bytes } = seeded('wiping');
-    const scheme = mlDsa65(core);
-    const message = bytes(64);
-    const { publicKey, secretKey } = leavesNothing(() => scheme.keygen(bytes(32)));
-    const signature = leavesNothing(() => scheme.sign(message, message, secretKey));
-    leavesNothing(() => scheme.verify(signature, message, message, publicKey));
     leavesNothing(() => sponge(core, SHAKE256, [bytes(40_000)], 500));
     leavesNothing(() => findWrongDigests(core, bytes(32 * 40), bytes(52), bytes(64 * 40)));
   });

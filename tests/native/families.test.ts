@@ -3,7 +3,6 @@
 import { describe, expect, it } from 'vitest';
 import { families } from '../../scripts/build/wasm-families.js';
 import { run } from '../../scripts/support/commands.js';
-import { fromRoot } from '../../scripts/support/paths.js';
 import {
   type Build,
   optimisedBuilds,
@@ -14,13 +13,7 @@ import {
 import { BUILD_LIMIT_MS, buildProgram, sourcesIn, sourcesOfFamily } from './program.js';
 
 const folder = 'tests/native/programs';
-const options = [
-  '--quiet',
-  '--error-exitcode=1',
-  '--num-callers=2',
-  '--max-stackframe=4000000',
-  `--suppressions=${fromRoot(folder, 'ml-dsa.supp')}`,
-];
+const options = ['--quiet', '--error-exitcode=1', '--num-callers=2', '--max-stackframe=4000000'];
 
 describe.each(families.map((family) => [family.name, family]))(
   '%s',

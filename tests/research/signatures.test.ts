@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { ml_dsa44, ml_dsa87 } from '@noble/post-quantum/ml-dsa.js';
 import { describe, expect, test } from 'vitest';
 import { concat, NO_BYTES } from '../../src/base/bytes.js';
 import { signatureFamily, signatureIn } from '../../src/sign/schemes.js';
@@ -8,17 +7,15 @@ import { testVectors, toHex } from '../support/vectors.js';
 import { drawEach, nistDrbg } from './nist-kat.js';
 
 const schemes = [
-  { name: 'ML-DSA-44', id: 'ml-dsa-44', draws: [32], peer: ml_dsa44 },
-  { name: 'ML-DSA-87', id: 'ml-dsa-87', draws: [32], peer: ml_dsa87 },
-  { name: 'Falcon-512', id: 'falcon-padded-512', draws: [40, 48], peer: undefined },
-  { name: 'Falcon-1024', id: 'falcon-padded-1024', draws: [40, 48], peer: undefined },
+  { name: 'Falcon-512', id: 'falcon-padded-512' },
+  { name: 'Falcon-1024', id: 'falcon-padded-1024' },
 ] as const;
 
 describe.each(['simd', 'portable'] as const)('%s build', async (backend) => {
   const module = await signatureFamily.instantiate(backend);
   const clean = Buffer.from(module.heap);
 
-  describe.each(schemes)('$name', ({ name, id, draws, peer }) => {
+  describe.each(schemes)('$name', ({ name, id }) => {
     const scheme = signatureIn(module, name);
     const { bytes } = seeded(name);
 
@@ -32,7 +29,6 @@ describe.each(['simd', 'portable'] as const)('%s build', async (backend) => {
 
       const inputs = [signature, message, context, publicKey] as const;
       expect(scheme.verify(...inputs)).toBe(true);
-      expect(peer?.verify(signature, message, publicKey, { context })).not.toBe(false);
       for (const input of inputs) {
         input[9] ^= 1;
         expect(scheme.verify(...inputs)).toBe(false);
@@ -44,12 +40,11 @@ describe.each(['simd', 'portable'] as const)('%s build', async (backend) => {
       expect(clean.equals(module.heap)).toBe(true);
     });
 
-    // The vectors need chosen coins, and Falcon's a message without the framing of its context.
+    // The vectors need chosen coins, and a message without the framing of its context.
     function signFirstRecord(message: Uint8Array, secretKey: Uint8Array, coins: Uint8Array) {
-      const signed = peer ? concat(Uint8Array.of(0, 0), message) : message;
       const output = module.reserve(scheme.lengths.signature);
       const index = schemes.findIndex((other) => other.name === name);
-      const inputs = [module.place(signed), signed.length, module.place(secretKey)];
+      const inputs = [module.place(message), message.length, module.place(secretKey)];
       module.exports.signature_create(index, output, ...inputs, module.place(coins), coins.length);
       const signature = module.take(output, scheme.lengths.signature);
       module.release(module.exports.stack_end());
@@ -63,7 +58,10 @@ describe.each(['simd', 'portable'] as const)('%s build', async (backend) => {
         const [seed, message] = [records(48), records(33)];
         const draw = nistDrbg(seed);
         const { publicKey, secretKey } = scheme.keygen(draw(scheme.lengths.seed));
-        const signed = concat(signFirstRecord(message, secretKey, drawEach(draw, draws)), message);
+        const signed = concat(
+          signFirstRecord(message, secretKey, drawEach(draw, [40, 48])),
+          message,
+        );
         const [seedHex, msg, pk, sk, sm] = [seed, message, publicKey, secretKey, signed].map(
           (field) => toHex(field).toUpperCase(),
         );

@@ -30,6 +30,7 @@ static inline uint32_t secret_mask_if_nonzero(uint32_t value) {
 // All ones if the two strings differ, else zero.
 static inline uint32_t secret_mask_if_different(const uint8_t *a, const uint8_t *b, size_t length) {
   uint8_t difference = 0;
+#pragma GCC unroll 1
   for (size_t i = 0; i < length; i++) {
     difference |= a[i] ^ b[i];
   }
@@ -38,6 +39,7 @@ static inline uint32_t secret_mask_if_different(const uint8_t *a, const uint8_t 
 
 // Copies where mask is all ones and leaves `to` alone where it is zero.
 static inline void secret_copy_if(uint8_t *to, const uint8_t *from, size_t length, uint32_t mask) {
+#pragma GCC unroll 1
   for (size_t i = 0; i < length; i++) {
     to[i] ^= (uint8_t)mask & (to[i] ^ from[i]);
   }

@@ -1,11 +1,8 @@
 // The schemes of the default core.
 #include "common/export.h"
-#include "mldsa/mldsa.h"
 #include "mlkem/mlkem.h"
 #include "x25519/x25519.h"
 #include "xwing/xwing.h"
-
-const signature *const exported_signatures[] = {&mldsa_65};
 
 EXPORT(const kem *, kem_mlkem_512)(void) { return &mlkem_512; }
 

@@ -19,16 +19,14 @@ void sha3_256_indexed(uint8_t *digests, const uint8_t *prefix, size_t prefix_len
   keccak_lanes states = {0};
   for (size_t done = 0; done < count; done += KECCAK_LANES) {
     size_t used = count - done < KECCAK_LANES ? count - done : KECCAK_LANES;
-    for (size_t lane = 0; lane < used; lane++) {
+    ROLLED for (size_t lane = 0; lane < used; lane++) {
       uint32_t big_endian = __builtin_bswap32(first_index + (uint32_t)(done + lane));
       memcpy(index, &big_endian, 4);
       memcpy(item, items + (done + lane) * item_length, item_length);
-      for (size_t i = 0; i < KECCAK_WORDS; i++) {
-        states.words[i][lane] = block[i];
-      }
+      ROLLED for (size_t i = 0; i < KECCAK_WORDS; i++) { states.words[i][lane] = block[i]; }
     }
     keccak_permute_lanes(&states);
-    for (size_t lane = 0; lane < used; lane++) {
+    ROLLED for (size_t lane = 0; lane < used; lane++) {
       for (size_t i = 0; i < DIGEST_BYTES / 8; i++) {
         memcpy(digests + (done + lane) * DIGEST_BYTES + 8 * i, &states.words[i][lane], 8);
       }

@@ -7,6 +7,7 @@ typedef word stored_word;
 
 VEC_INLINE word rotate(word a, int bits) { return a << bits | a >> (64 - bits); }
 
+#define afresh(state) (state)
 #include "keccak/round.h"
 
 // FIPS 202, Algorithm 5.

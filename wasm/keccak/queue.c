@@ -20,14 +20,12 @@ static void absorb_tail(uint64_t *state, hash_job *job, uint32_t first) {
   job->tail += taken;
   job->tail_length -= taken;
 
-  for (uint32_t i = 0; i < taken / 8; i++, tail += 8, word += STRIDE) {
+  ROLLED for (uint32_t i = 0; i < taken / 8; i++, tail += 8, word += STRIDE) {
     *word ^= load_word(tail);
   }
   if (taken < room) {
     uint64_t last = job->suffix;
-    for (uint32_t i = taken % 8; i > 0; i--) {
-      last = last << 8 | tail[i - 1];
-    }
+    ROLLED for (uint32_t i = taken % 8; i > 0; i--) { last = last << 8 | tail[i - 1]; }
     *word ^= last;
     state[(job->rate / 8 - 1) * STRIDE] ^= (uint64_t)0x80 << 56;
     job->absorbed = true;
@@ -50,11 +48,10 @@ static inline void copy_out(uint8_t *to, const uint64_t *state, uint32_t length)
   }
 }
 
-static void squeeze(const uint64_t *state, hash_job *job) {
+static void squeeze(hash_queue *queue, const uint64_t *state, hash_job *job) {
   if (job->reader) {
-    uint8_t block[HASH_READER_BYTES];
-    copy_out(block, state, sizeof block);
-    job->wanted = job->reader(job->output, job->wanted, block);
+    copy_out(queue->block, state, HASH_READER_BYTES);
+    job->wanted = job->reader(job->output, job->wanted, queue->block);
   } else {
     uint32_t given = job->wanted < job->rate ? job->wanted : job->rate;
     copy_out(job->output, state, given);
@@ -67,34 +64,53 @@ static uint64_t *lane_state(hash_queue *queue, uint32_t lane) {
   return (uint64_t *)queue->states.words + lane;
 }
 
-// Gives waiting jobs to free lanes, lowest lane first. Returns whether any lane has work.
-static bool fill_lanes(hash_queue *queue) {
-  bool busy = false;
+static uint32_t waiting_count(const hash_queue *queue) { return queue->end - queue->first; }
+
+static uint32_t running_count(const hash_queue *queue) {
+  uint32_t count = 0;
   for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
+    count += queue->running[lane].wanted > 0;
+  }
+  return count;
+}
+
+// Gives waiting jobs to free lanes, lowest lane first, and moves every job on by one block.
+OUT_OF_LINE static void advance(hash_queue *queue) {
+  ROLLED for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
     hash_job *job = &queue->running[lane];
-    if (job->wanted == 0 && queue->first != queue->end) {
+    if (job->wanted == 0 && waiting_count(queue) > 0) {
       *job = queue->waiting[queue->first++ % HASH_QUEUE_CAPACITY];
       start(lane_state(queue, lane), job);
     }
-    busy |= job->wanted > 0;
   }
-  return busy;
-}
-
-// Moves every running job on by one block.
-static void advance(hash_queue *queue) {
   keccak_permute_lanes(&queue->states);
-  for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
+  ROLLED for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
     hash_job *job = &queue->running[lane];
     if (job->wanted == 0) {
       continue;
     }
     if (job->absorbed) {
-      squeeze(lane_state(queue, lane), job);
+      squeeze(queue, lane_state(queue, lane), job);
     } else {
       absorb_tail(lane_state(queue, lane), job, 0);
     }
   }
+}
+
+static void make_room(hash_queue *queue) {
+  while (waiting_count(queue) == HASH_QUEUE_CAPACITY) {
+    advance(queue);
+  }
+}
+
+OUT_OF_LINE void hash_queue_add(hash_queue *queue, hash_job job) {
+  make_room(queue);
+  queue->waiting[queue->end++ % HASH_QUEUE_CAPACITY] = job;
+}
+
+OUT_OF_LINE void hash_queue_add_first(hash_queue *queue, hash_job job) {
+  make_room(queue);
+  queue->waiting[--queue->first % HASH_QUEUE_CAPACITY] = job;
 }
 
 OUT_OF_LINE void hash_queue_init(hash_queue *queue) {
@@ -107,6 +123,7 @@ OUT_OF_LINE void hash_queue_init(hash_queue *queue) {
 }
 
 OUT_OF_LINE void hash_queue_run(hash_queue *queue, hash_job job) {
+  make_room(queue);
   uint32_t lane = 0;
   while (queue->running[lane].wanted > 0) {
     if (++lane == KECCAK_LANES) {
@@ -117,14 +134,17 @@ OUT_OF_LINE void hash_queue_run(hash_queue *queue, hash_job job) {
   // The job is first in line for the lowest free lane, so that is where it will run.
   hash_queue_add_first(queue, job);
   do {
-    fill_lanes(queue);
     advance(queue);
   } while (queue->running[lane].wanted > 0);
 }
 
-OUT_OF_LINE void hash_queue_finish(hash_queue *queue) {
-  while (fill_lanes(queue)) {
+OUT_OF_LINE void hash_queue_leave(hash_queue *queue, uint32_t count) {
+  while (running_count(queue) + waiting_count(queue) > count) {
     advance(queue);
   }
-  secret_wipe(&queue->states, sizeof queue->states);
+}
+
+OUT_OF_LINE void hash_queue_finish(hash_queue *queue) {
+  hash_queue_leave(queue, 0);
+  secret_wipe(queue, offsetof(hash_queue, running));
 }

@@ -15,7 +15,7 @@
 // What a reader is shown: the rate, then enough slack for a vector load near the end.
 #define HASH_READER_BYTES (SHAKE128_RATE + 8)
 
-// Takes one block of a public output stream, and returns how much more it wants to produce.
+// Takes one block of an output stream, and returns how much more it wants to produce.
 typedef uint32_t hash_reader(void *output, uint32_t wanted, const uint8_t block[HASH_READER_BYTES]);
 
 // Hashes head ‖ tail. Both must stay in place until the job is done.
@@ -26,33 +26,46 @@ typedef struct {
   hash_reader *reader; // if null, the output is plain bytes
   uint32_t tail_length;
   uint32_t wanted; // bytes, a multiple of 8, or whatever the reader counts
+  // What follows the tail, low byte first, up to the domain bits and first padding bit. It may
+  // start with a few bytes of input if the tail is whole words.
+  uint32_t suffix;
   uint8_t rate;
-  uint8_t suffix;
   bool absorbed; // starts false
 } hash_job;
 
 typedef struct {
   keccak_lanes states;
+  uint8_t block[HASH_READER_BYTES];
   hash_job running[KECCAK_LANES];        // a lane is free when its job wants nothing
   hash_job waiting[HASH_QUEUE_CAPACITY]; // a ring from `first` up to `end`
   uint32_t first;
   uint32_t end;
 } hash_queue;
 
+// For an input that is in one piece, of at least HASH_HEAD_BYTES.
+static inline hash_job hash_job_of(uint8_t rate, uint32_t suffix, void *output, uint32_t wanted,
+                                   const uint8_t *input, uint32_t length) {
+  return (hash_job){.head = input,
+                    .tail = input + HASH_HEAD_BYTES,
+                    .tail_length = length - HASH_HEAD_BYTES,
+                    .output = output,
+                    .wanted = wanted,
+                    .rate = rate,
+                    .suffix = suffix};
+}
+
 void hash_queue_init(hash_queue *queue);
 
 // These leave a job to be done by the time hash_queue_finish returns. Long jobs should go first,
-// so that the lanes end together. At most HASH_QUEUE_CAPACITY jobs may wait at once.
-static inline void hash_queue_add(hash_queue *queue, hash_job job) {
-  queue->waiting[queue->end++ % HASH_QUEUE_CAPACITY] = job;
-}
-
-static inline void hash_queue_add_first(hash_queue *queue, hash_job job) {
-  queue->waiting[--queue->first % HASH_QUEUE_CAPACITY] = job;
-}
+// so that the lanes end together. If the queue is full, they first do some of its work.
+void hash_queue_add(hash_queue *queue, hash_job job);
+void hash_queue_add_first(hash_queue *queue, hash_job job);
 
 // Does a job ahead of those that wait, which meanwhile fill the other lanes.
 void hash_queue_run(hash_queue *queue, hash_job job);
+
+// Works until at most `count` jobs are unfinished.
+void hash_queue_leave(hash_queue *queue, uint32_t count);
 
 // Does all that is left and wipes the states.
 void hash_queue_finish(hash_queue *queue);

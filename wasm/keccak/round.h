@@ -1,19 +1,23 @@
 // One round of Keccak-f[1600], for any type of word. The including file first defines `word`,
-// `rotate`, and `stored_word`, which is a word with the qualifiers it has in a state.
+// `rotate`, `stored_word`, which is a word with the qualifiers it has in a state, and `afresh`,
+// which gives a state's address for reading back what was just stored.
 #ifndef CONCLAVE_KECCAK_ROUND_H
 #define CONCLAVE_KECCAK_ROUND_H
 
 #include "keccak/keccak.h"
 
-// Word x + 5y of a state is A[x, y].
-VEC_INLINE word parity_of_four_rows(const stored_word *a, int x) {
-  return a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15];
+// Word x + 5y of a state is A[x, y]. Written so, the place becomes an instruction's fixed offset,
+// where `a[x + 5 * y]` would cost an addition.
+#define AT(a, x, y) ((a) + 5 * (y))[x]
+
+VEC_INLINE word parity_of_three_rows(const stored_word *a, int x) {
+  return AT(a, x, 0) ^ AT(a, x, 1) ^ AT(a, x, 2);
 }
 
 VEC_INLINE void column_parities(word parity[5], const stored_word *a) {
 #pragma GCC unroll 5
   for (int x = 0; x < 5; x++) {
-    parity[x] = parity_of_four_rows(a, x) ^ a[x + 20];
+    parity[x] = parity_of_three_rows(a, x) ^ AT(a, x, 3) ^ AT(a, x, 4);
   }
 }
 
@@ -27,9 +31,9 @@ VEC_INLINE void store_row(stored_word *row, const word b[5], uint64_t iota) {
   }
 }
 
-// Takes the column parities of `a` and leaves those of `out`. They are summed while the last row
-// is still in registers, so that the next round need not wait for it to pass through memory.
-// `out` has a spare word after the state.
+// Takes the column parities of `a` and leaves those of `out`. They are summed while the last two
+// rows are still in registers, so that the next round need not wait for them to pass through
+// memory. `out` has a spare word after the state.
 VEC_INLINE void keccak_round(stored_word *out, const stored_word *a, word parity[5],
                              uint64_t round_constant) {
   word theta[5];
@@ -46,17 +50,23 @@ VEC_INLINE void keccak_round(stored_word *out, const stored_word *a, word parity
   const word row2[5] = {RHO(1, 1), RHO(7, 6), RHO(13, 25), RHO(19, 8), RHO(20, 18)};
   store_row(out + 10, row2, 0);
   const word row3[5] = {RHO(4, 27), RHO(5, 36), RHO(11, 10), RHO(17, 15), RHO(23, 56)};
-  store_row(out + 15, row3, 0);
+#pragma GCC unroll 5
+  for (int x = 0; x < 5; x++) {
+    AT(out, x, 3) = parity[x] = chi(row3, x);
+  }
   const word row4[5] = {RHO(2, 62), RHO(8, 55), RHO(14, 39), RHO(15, 41), RHO(21, 2)};
 #undef RHO
+  const stored_word *stored = afresh(out);
 #pragma GCC unroll 5
   for (int x = 0; x < 5; x++) {
     word last = chi(row4, x);
-    out[20 + x] = last;
-    parity[x] = parity_of_four_rows(out, x) ^ last;
-    // Without a store to wait for, V8 puts off the sums until it has loaded and spilled 20 words.
+    AT(out, x, 4) = last;
+    parity[x] ^= parity_of_three_rows(stored, x) ^ last;
+    // Without a store to wait for, V8 puts off the sums until it has loaded and spilled 15 words.
     out[KECCAK_WORDS] = parity[x];
   }
 }
+
+#undef AT
 
 #endif

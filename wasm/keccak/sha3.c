@@ -23,9 +23,7 @@ static void xor_into(uint8_t *to, const uint8_t *from, size_t length) {
     a ^= b;
     memcpy(to + i, &a, 8);
   }
-  for (; i < length; i++) {
-    to[i] ^= from[i];
-  }
+  ROLLED for (; i < length; i++) { to[i] ^= from[i]; }
 }
 
 OUT_OF_LINE void sponge_absorb(sponge *state, const uint8_t *input, size_t length) {

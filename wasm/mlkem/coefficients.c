@@ -2,14 +2,14 @@
 #include "mlkem/field.h"
 
 OUT_OF_LINE void poly_add(poly *p, const poly *addend) {
-  for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
+  ROLLED for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
     vec sum = vec_add16(vec_load(p->coefficients + i), vec_load(addend->coefficients + i));
     vec_store(p->coefficients + i, sum);
   }
 }
 
 OUT_OF_LINE void poly_subtract(poly *p, const poly *subtrahend) {
-  for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
+  ROLLED for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
     vec rest = vec_sub16(vec_load(p->coefficients + i), vec_load(subtrahend->coefficients + i));
     vec_store(p->coefficients + i, rest);
   }
@@ -19,7 +19,7 @@ OUT_OF_LINE void poly_reduce(poly *p) {
   const vec q = vec_splat16(MLKEM_Q);
   const vec one = vec_splat16(FIELD_RATIO(1));
   const vec zero = vec_splat16(0);
-  for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
+  ROLLED for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
     vec small = field_reduce(vec_load(p->coefficients + i), one, q);
     vec_store(p->coefficients + i, vec_add16(small, vec_and(vec_greater16(zero, small), q)));
   }
@@ -28,7 +28,7 @@ OUT_OF_LINE void poly_reduce(poly *p) {
 OUT_OF_LINE bool poly_is_reduced(const poly *p) {
   const vec largest = vec_splat16(MLKEM_Q - 1);
   vec too_large = vec_splat16(0);
-  for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
+  ROLLED for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
     too_large = vec_or(too_large, vec_greater16(vec_load(p->coefficients + i), largest));
   }
   return vec_sign_bits16(too_large) == 0;
@@ -46,7 +46,7 @@ OUT_OF_LINE void poly_compress(poly *p, int bits) {
   const vec half_q = vec_splat16(MLKEM_Q / 2);
   const vec minus_half_q = vec_splat16(-(MLKEM_Q / 2));
 
-  for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
+  ROLLED for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
     vec a = vec_load(p->coefficients + i);
     vec quotient = vec_mul_q15(a, ratio);
     vec remainder = vec_sub16(vec_mul16(a, scale), vec_mul16(quotient, q));
@@ -59,7 +59,7 @@ OUT_OF_LINE void poly_compress(poly *p, int bits) {
 OUT_OF_LINE void poly_decompress(poly *p, int bits) {
   const vec to_q15 = vec_splat16((int16_t)(1 << (15 - bits)));
   const vec q = vec_splat16(MLKEM_Q);
-  for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
+  ROLLED for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
     vec fraction = vec_mul16(vec_load(p->coefficients + i), to_q15);
     vec_store(p->coefficients + i, vec_mul_q15(fraction, q));
   }

@@ -1,19 +1,8 @@
 #include "mlkem/hashes.h"
 
 _Static_assert(HASH_HEAD_BYTES == MLKEM_SEED_BYTES, "every input starts with a seed");
-_Static_assert(HASH_QUEUE_CAPACITY >= MLKEM_MAX_K * MLKEM_MAX_K + (2 * MLKEM_MAX_K + 1) + 3,
-               "decapsulation queues the matrix, the noise, G, H and J");
 
-static const uint8_t counters[2 * MLKEM_MAX_K + 1] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
-
-static const uint8_t positions[MLKEM_MAX_K][MLKEM_MAX_K][2] = {
-    {{0, 0}, {0, 1}, {0, 2}, {0, 3}},
-    {{1, 0}, {1, 1}, {1, 2}, {1, 3}},
-    {{2, 0}, {2, 1}, {2, 2}, {2, 3}},
-    {{3, 0}, {3, 1}, {3, 2}, {3, 3}},
-};
-
-static hash_job job(uint8_t rate, uint8_t suffix, void *output, uint32_t wanted,
+static hash_job job(uint8_t rate, uint32_t suffix, void *output, uint32_t wanted,
                     const uint8_t *head, const uint8_t *tail, uint32_t tail_length) {
   return (hash_job){.head = head,
                     .tail = tail,
@@ -25,8 +14,7 @@ static hash_job job(uint8_t rate, uint8_t suffix, void *output, uint32_t wanted,
 }
 
 hash_job mlkem_hash_h(uint8_t *digest, const uint8_t *public_key, uint32_t length) {
-  return job(SHA3_256_RATE, SHA3_SUFFIX, digest, 32, public_key, public_key + HASH_HEAD_BYTES,
-             length - HASH_HEAD_BYTES);
+  return hash_job_of(SHA3_256_RATE, SHA3_SUFFIX, digest, 32, public_key, length);
 }
 
 hash_job mlkem_hash_g(uint8_t *digest, const uint8_t *seed, const uint8_t *tail, uint32_t length) {
@@ -42,8 +30,9 @@ hash_job mlkem_hash_j(uint8_t *digest, const uint8_t *z, const uint8_t *cipher_t
 OUT_OF_LINE void mlkem_queue_matrix(hash_queue *queue, poly *key, const uint8_t *rho, int k) {
   for (int row = 0; row < k; row++) {
     for (int column = 0; column < k; column++) {
-      hash_job entry = job(SHAKE128_RATE, SHAKE_SUFFIX, &key[row * k + column], MLKEM_N, rho,
-                           positions[row][column], 2);
+      const uint32_t position = (uint32_t)(column << 8 | row);
+      hash_job entry = hash_job_of(SHAKE128_RATE, SHAKE_SUFFIX << 16 | position,
+                                   &key[row * k + column], MLKEM_N, rho, MLKEM_SEED_BYTES);
       entry.reader = poly_sample_uniform;
       hash_queue_add(queue, entry);
     }
@@ -53,7 +42,8 @@ OUT_OF_LINE void mlkem_queue_matrix(hash_queue *queue, poly *key, const uint8_t 
 OUT_OF_LINE void mlkem_queue_noise(hash_queue *queue, pke_noise *noise, const uint8_t *seed,
                                    int eta, int first, int count) {
   for (int n = first; n < first + count; n++) {
-    hash_queue_add(queue, job(SHAKE256_RATE, SHAKE_SUFFIX, noise->bytes[n], POLY_BYTES(2 * eta),
-                              seed, &counters[n], 1));
+    hash_queue_add(queue,
+                   hash_job_of(SHAKE256_RATE, SHAKE_SUFFIX << 8 | (uint32_t)n, noise->bytes[n],
+                               POLY_BYTES(2 * eta), seed, MLKEM_SEED_BYTES));
   }
 }

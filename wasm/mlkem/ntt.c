@@ -60,11 +60,9 @@ VEC_INLINE void inverse_butterfly(vec *low, vec *high, field_constant root, vec 
 // root `first + j`.
 VEC_INLINE void outer_layer(vec v[GROUPS], int distance, vec q) {
   int runs = GROUPS / 2 / distance;
-#pragma GCC unroll 4
-  for (int run = 0; run < runs; run++) {
+  IN_REGISTERS for (int run = 0; run < runs; run++) {
     field_constant root = outer_root(runs + run);
-#pragma GCC unroll 4
-    for (int i = 2 * distance * run; i < 2 * distance * run + distance; i++) {
+    IN_REGISTERS for (int i = 2 * distance * run; i < 2 * distance * run + distance; i++) {
       butterfly(&v[i], &v[i + distance], root, q);
     }
   }
@@ -73,48 +71,38 @@ VEC_INLINE void outer_layer(vec v[GROUPS], int distance, vec q) {
 // The inverse takes each layer's roots in the opposite order.
 VEC_INLINE void inverse_outer_layer(vec v[GROUPS], int distance, vec q) {
   int runs = GROUPS / 2 / distance;
-#pragma GCC unroll 4
-  for (int run = 0; run < runs; run++) {
+  IN_REGISTERS for (int run = 0; run < runs; run++) {
     field_constant root = outer_root(2 * runs - 1 - run);
-#pragma GCC unroll 4
-    for (int i = 2 * distance * run; i < 2 * distance * run + distance; i++) {
+    IN_REGISTERS for (int i = 2 * distance * run; i < 2 * distance * run + distance; i++) {
       inverse_butterfly(&v[i], &v[i + distance], root, q);
     }
   }
 }
 
 VEC_INLINE void load_column(vec v[GROUPS], const int16_t *column) {
-#pragma GCC unroll 8
-  for (int group = 0; group < GROUPS; group++) {
+  IN_REGISTERS for (int group = 0; group < GROUPS; group++) {
     v[group] = vec_load(column + group * GROUP);
   }
 }
 
 VEC_INLINE void store_column(int16_t *column, const vec v[GROUPS]) {
-#pragma GCC unroll 8
-  for (int group = 0; group < GROUPS; group++) {
+  IN_REGISTERS for (int group = 0; group < GROUPS; group++) {
     vec_store(column + group * GROUP, v[group]);
   }
 }
 
 VEC_INLINE void load_group(vec v[4], const int16_t *group, ptrdiff_t stride) {
-#pragma GCC unroll 4
-  for (int i = 0; i < 4; i++) {
-    v[i] = vec_load_blocks(group + 8 * i, stride);
-  }
+  IN_REGISTERS for (int i = 0; i < 4; i++) { v[i] = vec_load_blocks(group + 8 * i, stride); }
 }
 
 VEC_INLINE void store_group(int16_t *group, ptrdiff_t stride, const vec v[4]) {
-#pragma GCC unroll 4
-  for (int i = 0; i < 4; i++) {
-    vec_store_blocks(group + 8 * i, stride, v[i]);
-  }
+  IN_REGISTERS for (int i = 0; i < 4; i++) { vec_store_blocks(group + 8 * i, stride, v[i]); }
 }
 
 OUT_OF_LINE void poly_ntt(poly *p) {
   const vec q = vec_splat16(MLKEM_Q);
 
-  for (int column = 0; column < GROUP; column += VEC16_LANES) {
+  ROLLED for (int column = 0; column < GROUP; column += VEC16_LANES) {
     vec v[GROUPS];
     load_column(v, p->coefficients + column);
     outer_layer(v, 4, q);
@@ -123,7 +111,7 @@ OUT_OF_LINE void poly_ntt(poly *p) {
     store_column(p->coefficients + column, v);
   }
 
-  for (int group = 0; group < GROUPS; group += VEC_BLOCKS) {
+  ROLLED for (int group = 0; group < GROUPS; group += VEC_BLOCKS) {
     int16_t *coefficients = p->coefficients + group * GROUP;
     vec v[4];
     load_group(v, coefficients, GROUP_BYTES);
@@ -149,7 +137,7 @@ OUT_OF_LINE void poly_inverse_ntt(poly *p) {
 
   // Walking the groups backwards, and transposing their blocks backwards, meets the forward
   // transform's tables in the order that the inverse needs.
-  for (int mirror = 0; mirror < GROUPS; mirror += VEC_BLOCKS) {
+  ROLLED for (int mirror = 0; mirror < GROUPS; mirror += VEC_BLOCKS) {
     int16_t *coefficients = p->coefficients + (GROUPS - 1 - mirror) * GROUP;
     vec v[4];
     load_group(v, coefficients, -GROUP_BYTES);
@@ -173,7 +161,7 @@ OUT_OF_LINE void poly_inverse_ntt(poly *p) {
     store_group(coefficients, -GROUP_BYTES, v);
   }
 
-  for (int column = 0; column < GROUP; column += VEC16_LANES) {
+  ROLLED for (int column = 0; column < GROUP; column += VEC16_LANES) {
     vec v[GROUPS];
     load_column(v, p->coefficients + column);
     inverse_outer_layer(v, 1, q);

@@ -46,13 +46,13 @@ OUT_OF_LINE void poly_unpack(poly *p, const uint8_t *bytes, int bits) {
 
   // A load takes 16 bytes. To stay inside the input, those of the first half begin with their
   // block and those of the second half end with it.
-  for (int half = 0; half < 2; half++) {
+  ROLLED for (int half = 0; half < 2; half++) {
     const int lead = half * (16 - bits);
     const vec b = vec_add16(vec_shift_right16(first_bit, 3), vec_splat16((int16_t)lead));
     const vec first_byte = vec_or(b, no_high_byte);
     const vec next_bytes = vec_add16(vec_mul16(b, vec_splat16(0x0101)), vec_splat16(0x0201));
 
-    for (int block = 16 * half; block < 16 * half + 16; block += VEC_BLOCKS) {
+    ROLLED for (int block = 16 * half; block < 16 * half + 16; block += VEC_BLOCKS) {
       vec packed = vec_load_blocks(bytes + (block * bits - lead), bits);
       vec low = vec_shift_right16(vec_mul16(vec_swizzle(packed, first_byte), weight), 8);
       vec high = vec_mul16(vec_swizzle(packed, next_bytes), weight);

@@ -75,7 +75,7 @@ static void sample_noise_2(poly *p, const uint8_t *bytes) {
   const vec zero = vec_splat16(0);
   const ptrdiff_t stride = 32 * sizeof(int16_t);
 
-  for (int i = 0; i < POLY_BYTES(4); i += VEC_BYTES) {
+  ROLLED for (int i = 0; i < POLY_BYTES(4); i += VEC_BYTES) {
     vec bits = vec_load(bytes + i);
     vec sums = vec_add16(vec_and(bits, even_bits), vec_and(vec_shift_right16(bits, 1), even_bits));
     // With 3 added to each half byte, none borrows from its neighbour.
@@ -98,7 +98,7 @@ static void sample_noise_3(poly *p, const uint8_t *bytes) {
   const vec low_three = vec_splat16(0x07);
 
   poly_unpack(p, bytes, 6);
-  for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
+  ROLLED for (int i = 0; i < MLKEM_N; i += VEC16_LANES) {
     vec bits = vec_load(p->coefficients + i);
     vec sums = vec_and(bits, every_third);
     sums = vec_add16(sums, vec_and(vec_shift_right16(bits, 1), every_third));

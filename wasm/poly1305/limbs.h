@@ -12,7 +12,6 @@
 #define BIT_128 (1u << 24)
 
 #define UNROLLED _Pragma("GCC unroll 10")
-#define ROLLED _Pragma("GCC unroll 1")
 
 #if ROW32_LANES > 1
 // Deals `rows` rows of n = ROW32_LANES blocks out to n lanes, each of which runs Horner's rule in

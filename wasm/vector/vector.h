@@ -19,12 +19,23 @@
 // them into every caller.
 #define OUT_OF_LINE __attribute__((noinline))
 
+// For a loop that the compiler would unroll to no purpose but its size.
+#define ROLLED _Pragma("GCC unroll 1")
+
 #if defined(__wasm_simd128__) && !defined(CONCLAVE_PORTABLE)
 #include "vector/simd128.h"
 #elif defined(__AVX2__) && !defined(CONCLAVE_PORTABLE)
 #include "vector/avx2.h"
 #else
 #include "vector/portable.h"
+#endif
+
+// For a loop over vectors that should stay in registers. In plain C they do not fit, so unrolling
+// would only add to the download.
+#if VEC64_LANES == 1
+#define IN_REGISTERS ROLLED
+#else
+#define IN_REGISTERS _Pragma("GCC unroll 8")
 #endif
 
 #define VEC_BYTES (16 * VEC_BLOCKS)

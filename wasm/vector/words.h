@@ -112,6 +112,8 @@ VEC_INLINE vec vec_splat_blocks32(const uint32_t *from, size_t step) {
 
 VEC_INLINE vec vec_sub32(vec a, vec b) { RETURN_LANES32(a.u32[i] - b.u32[i]); }
 
+VEC_INLINE vec vec_shift_right32(vec a, uint32_t bits) { RETURN_LANES32(a.u32[i] >> bits); }
+
 VEC_INLINE vec vec_mul32(vec a, vec b) { RETURN_LANES32(a.u32[i] * b.u32[i]); }
 
 VEC_INLINE vec vec_mul_high32(vec a, vec b) {

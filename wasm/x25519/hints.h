@@ -7,6 +7,5 @@
 #define RUNS_ONCE __attribute__((cold, noinline))
 
 #define UNROLLED _Pragma("GCC unroll 10")
-#define ROLLED _Pragma("GCC unroll 1")
 
 #endif

@@ -20,9 +20,7 @@ export const family: Family = {
       flags: ourFlags,
     },
     {
-      folders: ['ml-dsa-44', 'ml-dsa-87', 'falcon-padded-1024'].map(
-        (set) => `${signatures}/${set}/clean`,
-      ),
+      folders: [`${signatures}/falcon-padded-1024/clean`],
       includes,
       flags: pqcleanFlags,
     },

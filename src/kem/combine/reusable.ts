@@ -1,7 +1,6 @@
 // A combination of KEMs whose keys may all be kept.
 import { type Bytes, copyOf, wipe } from '../../base/bytes.js';
-import { checkBytes } from '../../base/checks.js';
-import { unlessDisposed } from '../checks.js';
+import { checkBytes, unlessDisposed } from '../../base/checks.js';
 import type { Awaitable, Encapsulation, KemLike, KeyPair } from '../types.js';
 import { KEY_BYTES } from './derivation.js';
 import { generateEachKey, type Ingredient, joinSecretKeys, ownRandomness } from './ingredients.js';

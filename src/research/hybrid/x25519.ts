@@ -3,12 +3,11 @@
 import { expand, extract } from '@noble/hashes/hkdf.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { type Bytes, concat, copyOf, encodeText, equalBytes, wipe } from '../../base/bytes.js';
-import { checkBytes } from '../../base/checks.js';
+import { checkBytes, unlessDisposed } from '../../base/checks.js';
 import { ConclaveError } from '../../base/errors.js';
 import { randomBytes } from '../../base/random.js';
 import { loadCore } from '../../core/load.js';
 import type { Core } from '../../core/module.js';
-import { unlessDisposed } from '../../kem/checks.js';
 import { withPreparedKeys } from '../../kem/held-keys.js';
 import type {
   Encapsulation,

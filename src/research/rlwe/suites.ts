@@ -2,6 +2,7 @@ import { checkOptions } from '../../base/checks.js';
 import { ConclaveError } from '../../base/errors.js';
 import { loadCore } from '../../core/load.js';
 import { defineSuite, type Suite } from '../../group/suite.js';
+import { asPreparing } from '../../sign/plain-keys.js';
 import { loadSignature, type SignatureName, signatureNames } from '../../sign/schemes.js';
 import type { Signature } from '../../sign/types.js';
 import { isWasmSignature } from '../../sign/wasm-signature.js';
@@ -67,7 +68,7 @@ async function rlweSuite(protocol: Protocol, options: RlweSuiteOptions): Promise
       maxMembers: protocol.maxMembers ?? maxMembers,
       backend: module.backend,
       handshakeKeys: signature,
-      signature,
+      signature: asPreparing(signature),
       needsEveryPublicKey: true,
       run(setup) {
         const channel = new SignedChannel(setup, compiler, signature);

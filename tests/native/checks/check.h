@@ -33,6 +33,14 @@ void check_packing(void);
 void check_uniform_sampler(void);
 void check_noise_sampler(void);
 
+void check_dsa_ntt(void);
+void check_dsa_inner_product(void);
+void check_dsa_rounding(void);
+void check_dsa_bounds(void);
+void check_dsa_packing(void);
+void check_dsa_samplers(void);
+void check_dsa_challenge(void);
+
 void check_key_checks(void);
 void print_transcripts(void);
 

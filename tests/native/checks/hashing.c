@@ -40,13 +40,17 @@ static hash_job random_job(uint32_t tail_length, uint8_t rate) {
   random_bytes(head, HASH_HEAD_BYTES);
   random_bytes(tail, tail_length);
   uint32_t wanted = 8 * (uint32_t)random_between(1, 50);
+  uint32_t suffix = tail_length % 2 ? SHA3_SUFFIX : SHAKE_SUFFIX;
+  for (int extra = tail_length % 8 ? 0 : random_between(0, 3); extra > 0; extra--) {
+    suffix = suffix << 8 | (uint32_t)random_between(0, 255);
+  }
   return (hash_job){.head = head,
                     .tail = tail,
                     .tail_length = tail_length,
                     .output = exact_buffer(wanted),
                     .wanted = wanted,
                     .rate = rate,
-                    .suffix = tail_length % 2 ? SHA3_SUFFIX : SHAKE_SUFFIX};
+                    .suffix = suffix};
 }
 
 static void expect_done(const hash_job *job) {
@@ -55,24 +59,29 @@ static void expect_done(const hash_job *job) {
   sponge_init(&state, job->rate);
   sponge_absorb(&state, job->head, HASH_HEAD_BYTES);
   sponge_absorb(&state, job->tail, job->tail_length);
-  sponge_finish(&state, job->suffix);
+  uint32_t suffix = job->suffix;
+  for (; suffix > 255; suffix >>= 8) {
+    sponge_absorb(&state, &(uint8_t){(uint8_t)suffix}, 1);
+  }
+  sponge_finish(&state, (uint8_t)suffix);
   sponge_squeeze(&state, expected, job->wanted);
   EXPECT(memcmp(job->output, expected, job->wanted) == 0);
 }
 
-// At each rate, the input ends at every place in a block. Jobs go in by all three ways.
+// At each rate, the input ends at every place in a block. Jobs go in by all three ways, and can be
+// more than the queue holds.
 void check_queue(void) {
   static const uint8_t rates[3] = {SHA3_512_RATE, SHA3_256_RATE, SHAKE128_RATE};
-  static const keccak_lanes wiped;
+  static const hash_queue wiped;
   for (uint32_t next = 0; next < 3 * SHAKE128_RATE;) {
-    hash_job jobs[HASH_QUEUE_CAPACITY];
+    hash_job jobs[3 * HASH_QUEUE_CAPACITY];
     hash_queue queue;
     hash_queue_init(&queue);
-    int count = random_between(0, HASH_QUEUE_CAPACITY);
+    int count = random_between(0, 3 * HASH_QUEUE_CAPACITY);
     for (int i = 0; i < count; i++, next++) {
       uint8_t rate = rates[next % 3];
       jobs[i] = random_job(next / 3 + rate * (uint32_t)random_between(0, 2), rate);
-      int way = random_between(0, 4);
+      int way = random_between(0, count % 2 ? 4 : 60);
       if (way == 0) {
         hash_queue_run(&queue, jobs[i]);
         expect_done(&jobs[i]);
@@ -86,7 +95,7 @@ void check_queue(void) {
     for (int i = 0; i < count; i++) {
       expect_done(&jobs[i]);
     }
-    EXPECT(memcmp(&queue.states, &wiped, sizeof wiped) == 0);
+    EXPECT(memcmp(&queue, &wiped, offsetof(hash_queue, running)) == 0);
   }
 }
 

@@ -55,6 +55,13 @@ static const struct {
     {"packing", check_packing},
     {"uniform-sampler", check_uniform_sampler},
     {"noise-sampler", check_noise_sampler},
+    {"dsa-ntt", check_dsa_ntt},
+    {"dsa-inner-product", check_dsa_inner_product},
+    {"dsa-rounding", check_dsa_rounding},
+    {"dsa-bounds", check_dsa_bounds},
+    {"dsa-packing", check_dsa_packing},
+    {"dsa-samplers", check_dsa_samplers},
+    {"dsa-challenge", check_dsa_challenge},
     {"key-checks", check_key_checks},
     {"transcripts", print_transcripts},
 };

@@ -2,8 +2,6 @@
 #include "research/falcon/exports.c"
 
 void exercise(void) {
-  exercise_signature(&mldsa_44);
-  exercise_signature(&mldsa_87);
   // Falcon's key generation and sampling reject in variable time, and it makes no claim here.
   if (!is_under_valgrind()) {
     exercise_signature(&falcon_512);

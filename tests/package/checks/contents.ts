@@ -64,7 +64,6 @@ test('the licences of compiled and bundled code ship', ({ app }) => {
   for (const folder of [
     '@noble/curves',
     '@noble/post-quantum',
-    'pqclean/deps/PQClean/crypto_sign/ml-dsa-65/clean',
     'pqclean/deps/PQClean/crypto_sign/falcon-512/clean',
     'pqclean/deps/PQClean/crypto_kem/hqc-128/clean',
     'pqclean/deps/PQClean/crypto_kem/mceliece348864/clean',

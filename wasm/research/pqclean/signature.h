@@ -35,21 +35,4 @@ bool pqclean_signature_verify(const signature *self, const uint8_t *claimed, con
       .verify = pqclean_signature_verify,                                                          \
   }
 
-// ML-DSA takes the context apart from the message, and puts the same prefix back.
-#define UNFRAMED(message, length)                                                                  \
-  message + 2 + message[1], length - 2 - message[1], message + 2, message[1]
-
-#define DEFINE_ML_DSA(name, set)                                                                   \
-  static int name##_sign(uint8_t *output, size_t *written, const uint8_t *message, size_t length,  \
-                         const uint8_t *key) {                                                     \
-    return PQCLEAN_NAME(set, crypto_sign_signature_ctx)(output, written,                           \
-                                                        UNFRAMED(message, length), key);           \
-  }                                                                                                \
-  static int name##_verify(const uint8_t *claimed, size_t claimed_length, const uint8_t *message,  \
-                           size_t length, const uint8_t *key) {                                    \
-    return PQCLEAN_NAME(set, crypto_sign_verify_ctx)(claimed, claimed_length,                      \
-                                                     UNFRAMED(message, length), key);              \
-  }                                                                                                \
-  DEFINE_PQCLEAN_SIGNATURE(name, set, 32, 32, name##_sign, name##_verify)
-
 #endif

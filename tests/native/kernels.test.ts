@@ -25,7 +25,7 @@ function transcriptsFromNoble(): string[] {
   });
 }
 
-describeKernels(sourcesIn(['wasm/keccak', 'wasm/mlkem', 'tests/native/checks']), [
+describeKernels(sourcesIn(['wasm/keccak', 'wasm/mlkem', 'wasm/mldsa', 'tests/native/checks']), [
   ['has the round constants that FIPS 202 generates', 'round-constants'],
   ['permutes each lane as it does a single state', 'permutation'],
   ['hashes queued jobs as the plain sponge does, and wipes the states', 'queue'],
@@ -38,6 +38,13 @@ describeKernels(sourcesIn(['wasm/keccak', 'wasm/mlkem', 'tests/native/checks']),
   ['packs and unpacks at every width', 'packing'],
   ['samples uniformly with every pattern of rejections', 'uniform-sampler'],
   ['samples noise', 'noise-sampler'],
+  ["computes ML-DSA's NTT within its bound", 'dsa-ntt'],
+  ["computes and inverts ML-DSA's inner products at their bounds", 'dsa-inner-product'],
+  ['rounds and decomposes every residue of ML-DSA', 'dsa-rounding'],
+  ['finds one coefficient of ML-DSA that is at a bound, in every place', 'dsa-bounds'],
+  ["packs and unpacks ML-DSA's polynomials at every width", 'dsa-packing'],
+  ["samples ML-DSA's matrix and secrets", 'dsa-samplers'],
+  ["samples ML-DSA's challenge", 'dsa-challenge'],
   ['refuses malformed keys and leaves no output', 'key-checks'],
   [
     'agrees with @noble/post-quantum, from bytes and from prepared keys',

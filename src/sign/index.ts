@@ -1,0 +1,10 @@
+export {
+  type MlDsa,
+  mlDsa44,
+  mlDsa65,
+  mlDsa87,
+  type PreparedSigningKey,
+  type PreparedVerifyingKey,
+  type SignOptions,
+  type VerifyOptions,
+} from './standard.js';
