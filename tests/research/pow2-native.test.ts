@@ -5,6 +5,7 @@ import { pqcleanTranscripts } from './pow2-sets.js';
 const sources = [
   ...sourcesIn([
     'wasm/keccak',
+    'wasm/research/gcd',
     'wasm/research/pow2',
     'wasm/research/sort',
     'wasm/research/saber',

@@ -5,6 +5,15 @@ export const family: Family = {
   stackBytes: 32 * KiB,
   memoryBytes: 192 * KiB,
   groups: [
-    ourSources(['keccak', 'mlkem', 'poly1305', 'research/mac', 'research/etm', 'exports/shared']),
+    ourSources([
+      'keccak',
+      'mlkem',
+      'poly1305',
+      'research/aes',
+      'research/cshake',
+      'research/mac',
+      'research/etm',
+      'exports/shared',
+    ]),
   ],
 };

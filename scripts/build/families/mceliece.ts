@@ -7,7 +7,15 @@ export const family: Family = {
   groups: [
     // Preparing the largest public key holds it twice.
     ourSources(
-      ['keccak', 'poly1305', 'research/mac', 'research/etm/transform', 'exports/shared'],
+      [
+        'keccak',
+        'poly1305',
+        'research/aes',
+        'research/cshake',
+        'research/mac',
+        'research/etm/transform',
+        'exports/shared',
+      ],
       `-DSCRATCH_BYTES=${2688 * KiB}`,
     ),
     {

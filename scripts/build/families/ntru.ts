@@ -6,7 +6,14 @@ export const family: Family = {
   memoryBytes: 64 * KiB,
   groups: [
     ourSources(
-      ['keccak', 'research/pow2', 'research/sort', 'research/ntru', 'exports/shared'],
+      [
+        'keccak',
+        'research/gcd',
+        'research/pow2',
+        'research/sort',
+        'research/ntru',
+        'exports/shared',
+      ],
       `-DSCRATCH_BYTES=${16 * KiB}`,
     ),
   ],

@@ -1,5 +1,5 @@
 #include "common/secret.h"
-#include "research/mac/aes.h"
+#include "research/aes/aes.h"
 #include "research/mac/mac.h"
 #include "vector/vector.h"
 

@@ -98,7 +98,7 @@ OUT_OF_LINE static void apply_tile_of_4(int16_t *out, const int16_t *t, const in
 }
 
 // The last split is most of the splitting, so it has its own cases, with constant loop bounds.
-static void apply(int16_t *out, const int16_t *t, const int16_t *v, int size, int16_t *scratch) {
+void pow2_apply(int16_t *out, const int16_t *t, const int16_t *v, int size, int16_t *scratch) {
   const int vectors = (int)((unsigned)size / LANES);
   if (vectors == 6) {
     apply_split(out, t, v, 3 * LANES, scratch, 2, apply_tile_of_3);
@@ -107,9 +107,9 @@ static void apply(int16_t *out, const int16_t *t, const int16_t *v, int size, in
   } else if (vectors == 9) {
     apply_split(out, t, v, 3 * LANES, scratch, 3, apply_tile_of_3);
   } else if (vectors & 1) {
-    apply_split(out, t, v, size / 3, scratch, 3, apply);
+    apply_split(out, t, v, size / 3, scratch, 3, pow2_apply);
   } else {
-    apply_split(out, t, v, size >> 1, scratch, 2, apply);
+    apply_split(out, t, v, size >> 1, scratch, 2, pow2_apply);
   }
 }
 
@@ -133,5 +133,19 @@ OUT_OF_LINE void pow2_multiply(const pow2_ring *ring, int16_t *product, const in
   for (int k = n; k < padded; k += LANES) {
     vec_store(v + k, zero);
   }
-  apply(product, t, v, padded, v + padded);
+  pow2_apply(product, t, v, padded, v + padded);
+}
+
+OUT_OF_LINE void pow2_apply_wide(int16_t *high, int16_t *low, const int16_t *t, const int16_t *v,
+                                 int size, int16_t *scratch) {
+  const vec radix = vec_splat16(POW2_RADIX), reciprocal = vec_splat16((1 << 15) / POW2_RADIX);
+  int16_t *digits = scratch + size, *rest = digits + size;
+  for (int k = -size; k < size; k += LANES) {
+    vec_store(digits + k, vec_mul_q15(vec_load(t + k), reciprocal));
+  }
+  pow2_apply(high, digits, v, size, rest);
+  for (int k = -size; k < size; k += LANES) {
+    vec_store(digits + k, vec_sub16(vec_load(t + k), vec_mul16(vec_load(digits + k), radix)));
+  }
+  pow2_apply(low, digits, v, size, rest);
 }

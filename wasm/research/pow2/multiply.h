@@ -25,4 +25,16 @@ typedef struct {
 void pow2_multiply(const pow2_ring *ring, int16_t *product, const int16_t *a, const int16_t *b,
                    int16_t *scratch);
 
+// For other rings: out[i] = Σ_j t[i - j]·v[j], with i and j below `size`, which has the form of
+// `padded`. t[-size] to t[size - 1] must be readable. The scratch has 3·size coefficients, and the
+// caller wipes it.
+void pow2_apply(int16_t *out, const int16_t *t, const int16_t *v, int size, int16_t *scratch);
+
+// The same for sums that 16 bits cannot hold, as POW2_RADIX·high + low. They are exact if |t| is
+// below 2^15 - 32, and (|t|/64 + 1/2)·Σ|v| and 32·Σ|v| are below 2^15. The scratch has
+// POW2_SCRATCH(size) coefficients.
+#define POW2_RADIX 64
+void pow2_apply_wide(int16_t *high, int16_t *low, const int16_t *t, const int16_t *v, int size,
+                     int16_t *scratch);
+
 #endif

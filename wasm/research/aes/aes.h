@@ -21,4 +21,8 @@ typedef struct {
 void aes_expand_key(aes_key *expanded, const uint8_t key[32]);
 void aes_encrypt(const aes_key *key, uint8_t block[AES_BLOCK_BYTES]);
 
+// The stream of counter mode, whose big-endian counter starts at zero, as `count` little-endian
+// words. That is at most 1,024, so only the counter's last byte changes.
+void aes_counter_stream(uint32_t *words, int count, const uint8_t key[32]);
+
 #endif
