@@ -17,6 +17,7 @@ export const topics: Readonly<Record<string, Topic>> = {
   relay: { about: 'Rooms on sockets: latency, memory, churn', families: ['core'], nodeOnly: true },
   media: { about: "A frame's cost, and joining a call", families: ['core'], nodeOnly: true },
   pow2: { about: 'Saber and NTRU', families: ['saber', 'ntru'] },
+  'ntru-prime': { about: 'NTRU Prime', families: ['ntruprime'] },
   codes: { about: 'Classic McEliece and HQC', families: ['mceliece', 'hqc'] },
   bike: { about: 'BIKE', families: ['bike'] },
   frodo: { about: 'FrodoKEM', families: ['frodo'] },

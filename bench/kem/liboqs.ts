@@ -5,6 +5,7 @@ import {
   createMLKEM512,
   createMLKEM768,
   createMLKEM1024,
+  createSntrup761,
 } from '@oqs/liboqs-js/kem';
 import type { KemContender } from './types.js';
 
@@ -15,6 +16,7 @@ const loaders = {
   'eFrodoKEM-640-SHAKE': createEFrodoKEM640SHAKE,
   'eFrodoKEM-976-SHAKE': createEFrodoKEM976SHAKE,
   'eFrodoKEM-1344-SHAKE': createEFrodoKEM1344SHAKE,
+  sntrup761: createSntrup761,
 };
 
 function isOffered(scheme: string): scheme is keyof typeof loaders {

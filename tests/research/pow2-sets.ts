@@ -3,8 +3,6 @@ import type { Backend } from '../../src/core/module.js';
 import { instantiateNtru, ntruKem, ntruNames } from '../../src/research/ntru.js';
 import { instantiateSaber, saberKem, saberNames } from '../../src/research/saber.js';
 
-export const EXCHANGES = 24;
-
 /**
  * What PQClean's portable and AVX2 code, from the crate pqcrypto-ntru 0.5.8, give for the exchanges
  * of native-bench/exchanges.h. No npm package has that code, so its answers are recorded here.
@@ -28,10 +26,4 @@ export async function instantiateSets(backend: Backend) {
     ...saberNames().map((name) => ({ name, module: saber, kem: saberKem(saber, name) })),
     ...ntruNames().map((name) => ({ name, module: ntru, kem: ntruKem(ntru, name) })),
   ];
-}
-
-export function withBitChanged(bytes: Uint8Array, bit: number): Uint8Array {
-  const changed = bytes.slice();
-  changed[bit >> 3] ^= 1 << (bit & 7);
-  return changed;
 }
