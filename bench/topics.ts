@@ -18,6 +18,7 @@ export const topics: Readonly<Record<string, Topic>> = {
   media: { about: "A frame's cost, and joining a call", families: ['core'], nodeOnly: true },
   pow2: { about: 'Saber and NTRU', families: ['saber', 'ntru'] },
   'ntru-prime': { about: 'NTRU Prime', families: ['ntruprime'] },
+  'three-bears': { about: 'Three Bears', families: ['threebears'] },
   codes: { about: 'Classic McEliece and HQC', families: ['mceliece', 'hqc'] },
   bike: { about: 'BIKE', families: ['bike'] },
   frodo: { about: 'FrodoKEM', families: ['frodo'] },

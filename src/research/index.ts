@@ -11,6 +11,7 @@ export { ntruHps2048509, ntruHps2048677, ntruHps4096821, ntruHrss701 } from './n
 export { ntrulpr653, ntrulpr857, sntrup761 } from './ntru-prime.js';
 export { qTeslaPI } from './qtesla.js';
 export { fireSaber, lightSaber, saber } from './saber.js';
+export { babyBear, papaBear } from './three-bears.js';
 export { type ChoiJoinOptions, simulateChoiJoins } from './rlwe/join.js';
 export { aponSuite, choiSuite, dingSuite, type RlweSuiteOptions } from './rlwe/suites.js';
 export { frodo640, frodo976, frodo1344 } from './frodo.js';
