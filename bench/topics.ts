@@ -19,6 +19,7 @@ export const topics: Readonly<Record<string, Topic>> = {
   pow2: { about: 'Saber and NTRU', families: ['saber', 'ntru'] },
   'ntru-prime': { about: 'NTRU Prime', families: ['ntruprime'] },
   'three-bears': { about: 'Three Bears', families: ['threebears'] },
+  round5: { about: 'Round5', families: ['round5'] },
   codes: { about: 'Classic McEliece and HQC', families: ['mceliece', 'hqc'] },
   bike: { about: 'BIKE', families: ['bike'] },
   frodo: { about: 'FrodoKEM', families: ['frodo'] },

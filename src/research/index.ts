@@ -10,6 +10,7 @@ export { mlKem512EtM, mlKem768EtM, mlKem1024EtM } from './ml-kem-etm.js';
 export { ntruHps2048509, ntruHps2048677, ntruHps4096821, ntruHrss701 } from './ntru.js';
 export { ntrulpr653, ntrulpr857, sntrup761 } from './ntru-prime.js';
 export { qTeslaPI } from './qtesla.js';
+export { round5N1Level1, round5N1Level5 } from './round5.js';
 export { fireSaber, lightSaber, saber } from './saber.js';
 export { babyBear, papaBear } from './three-bears.js';
 export { type ChoiJoinOptions, simulateChoiJoins } from './rlwe/join.js';
