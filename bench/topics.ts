@@ -40,7 +40,20 @@ export const topics: Readonly<Record<string, Topic>> = {
   },
   hybrid: {
     about: 'The combiners and the two-party session: the tables of Xu, Gao and Lim',
-    families: ['core', 'blender', 'frodo', 'hqc', 'lattice', 'mceliece', 'ntru', 'saber'],
+    families: [
+      'core',
+      'blender',
+      'frodo',
+      'hqc',
+      'lattice',
+      'mceliece',
+      'ntru',
+      'saber',
+      'bike',
+      'ntruprime',
+      'round5',
+      'threebears',
+    ],
     nodeOnly: true,
   },
 };

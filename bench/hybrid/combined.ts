@@ -10,8 +10,8 @@ import { generateKeys } from '../../src/kem/held-keys.js';
 import type { KemLike } from '../../src/kem/types.js';
 import { requireSameBytes } from '../harness/agreement.js';
 import { casesOfCalls } from '../harness/measure.js';
-import type { Benchmark, Case } from '../harness/types.js';
-import { preset, standInFor } from './ingredients.js';
+import type { Benchmark, Case, Contest } from '../harness/types.js';
+import { preset, smallPreset, standInFor } from './ingredients.js';
 import {
   allDerivations,
   combinedName,
@@ -21,6 +21,7 @@ import {
   type Level,
   outputsOf,
   PRESET_SIZE,
+  smallName,
 } from './names.js';
 
 type Calls = Record<string, () => unknown>;
@@ -74,6 +75,17 @@ async function derivationCalls(kems: readonly KemLike[], name: DerivationName): 
   };
 }
 
+async function contestOf(kems: readonly KemLike[]): Promise<Contest> {
+  const cases: Case[] = [];
+  for (const derivation of comparedDerivations) {
+    cases.push(...casesOfCalls(derivedBy(derivation), await wholeCalls(kems, derivation)));
+  }
+  for (const derivation of allDerivations) {
+    cases.push(...casesOfCalls(derivedBy(derivation), await derivationCalls(kems, derivation)));
+  }
+  return { cases };
+}
+
 export function combinedBenchmark(level: Level): Benchmark {
   return {
     name: combinedName(level),
@@ -81,14 +93,16 @@ export function combinedBenchmark(level: Level): Benchmark {
     async open() {
       const kems = await preset(level);
       if (kems.length !== PRESET_SIZE) throw new Error('The tables would count the wrong bits');
-      const cases: Case[] = [];
-      for (const derivation of comparedDerivations) {
-        cases.push(...casesOfCalls(derivedBy(derivation), await wholeCalls(kems, derivation)));
-      }
-      for (const derivation of allDerivations) {
-        cases.push(...casesOfCalls(derivedBy(derivation), await derivationCalls(kems, derivation)));
-      }
-      return { cases };
+      return contestOf(kems);
     },
+  };
+}
+
+/** In no table. The derivation's target holds for these presets too. */
+export function smallBenchmark(level: Level): Benchmark {
+  return {
+    name: smallName(level),
+    slow: true,
+    open: async () => contestOf(await smallPreset(level)),
   };
 }

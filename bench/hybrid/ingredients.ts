@@ -1,17 +1,32 @@
 import { NO_BYTES } from '../../src/base/bytes.js';
 import type { KemLike } from '../../src/kem/types.js';
-import { level1Ingredients, level5Ingredients } from '../../src/research/hybrid/presets.js';
+import {
+  allLevel1Ingredients,
+  allLevel5Ingredients,
+  level1Ingredients,
+  level5Ingredients,
+  type PresetOptions,
+} from '../../src/research/hybrid/presets.js';
+import { round5Family } from '../../src/research/round5.js';
 import type { Level } from './names.js';
 
-export function preset(level: Level): Promise<KemLike[]> {
+export function smallPreset(level: Level): Promise<KemLike[]> {
   return level === 1 ? level1Ingredients() : level5Ingredients();
 }
 
-/** With what the paper has besides, except an RSA key that would take minutes. */
+/**
+ * Every unbroken design. The paper reuses Round5's keys, which is unsafe and which the library
+ * refuses, so this takes Round5 from behind its guard. The work is the same.
+ */
+export async function preset(level: Level, options: PresetOptions = {}): Promise<KemLike[]> {
+  const load = level === 1 ? allLevel1Ingredients : allLevel5Ingredients;
+  const reusable = await load({ ...options, round5: false });
+  return [...reusable, await round5Family.load(`R5N1_${level}KEM_0d` as const)];
+}
+
+/** With the paper's RSA too, except a key that would take minutes. */
 export function extendedPreset(level: Level): Promise<KemLike[]> {
-  return level === 1
-    ? level1Ingredients({ mceliece: true, rsaBits: 3072 })
-    : level5Ingredients({ mceliece: true });
+  return preset(level, level === 1 ? { rsaBits: 3072 } : {});
 }
 
 /** Has the name and lengths of `kem`, and takes no time. Its results are not for use. */

@@ -5,6 +5,7 @@ export const levels = [1, 5] as const;
 export type Level = (typeof levels)[number];
 
 export const combinedName = (level: Level): string => `combined KEM level ${level}`;
+export const smallName = (level: Level): string => `small preset level ${level}`;
 export const statefulName = (level: Level): string => `stateful KEM level ${level}`;
 export const keygenName = 'ingredient keys level 1';
 export const rsaNames = { 1: 'RSA-3072', 5: 'RSA-15360' } as const;
@@ -27,8 +28,8 @@ export function outputsOf(derivation: DerivationName, ingredients: number): numb
   return derivation === 'hash' || derivation === 'extractor' ? 1 : ingredients;
 }
 
-/** How many ingredients a preset has by default. The benchmark checks it. */
-export const PRESET_SIZE = 7;
+/** How many ingredients a preset of every design has. The benchmark checks it. */
+export const PRESET_SIZE = 12;
 
 export const derivationSteps = {
   /** From the ingredients' secrets and ciphertexts to the keys and the tag. */

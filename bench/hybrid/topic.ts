@@ -6,7 +6,7 @@ import { conclave } from '../harness/contenders.js';
 import { casesOfCalls, loopOver } from '../harness/measure.js';
 import type { Run } from '../harness/run.js';
 import type { Benchmark } from '../harness/types.js';
-import { combinedBenchmark } from './combined.js';
+import { combinedBenchmark, smallBenchmark } from './combined.js';
 import { extendedPreset } from './ingredients.js';
 import { statefulBenchmark } from './stateful.js';
 import {
@@ -19,6 +19,7 @@ import {
   levels,
   roundOperation,
   rsaNames,
+  smallName,
 } from './names.js';
 import { sessionBenchmarks } from './session/benchmarks.js';
 import { bareKems, refreshOperation, sessionPresets, turnName } from './session/names.js';
@@ -57,16 +58,16 @@ function rsaBenchmark(name: string, bits: RsaBits, maxRounds: number): Benchmark
 
 function judge(run: Run): void {
   const counted = { [derivationSteps.seal]: 'with', [derivationSteps.secretsOnly]: 'without' };
-  for (const level of levels) {
+  for (const name of [...levels.map(combinedName), ...levels.map(smallName)]) {
     const times = (derivations: typeof allDerivations, operation: string): number[] =>
-      derivations.map((each) => run.time(combinedName(level), derivedBy(each), [operation]));
+      derivations.map((each) => run.time(name, derivedBy(each), [operation]));
     for (const [step, word] of Object.entries(counted)) {
       // The slowest derivation over the quickest encapsulation, so that no pairing does worse.
       const share =
         Math.max(...times(allDerivations, step)) /
         Math.min(...times(comparedDerivations, 'encapsulate'));
       run.target(
-        `Level ${level}: key derivation, ${word} the ciphertexts' hash, in encapsulation`,
+        `The ${name}: key derivation, ${word} the ciphertexts' hash, in encapsulation`,
         100 * share,
         'at most',
         2,
@@ -83,6 +84,7 @@ function judge(run: Run): void {
 export default async function (run: Run): Promise<void> {
   const benchmarks = [
     ...levels.map(combinedBenchmark),
+    ...levels.map(smallBenchmark),
     ...levels.map(statefulBenchmark),
     keygenBenchmark,
     rsaBenchmark(rsaNames[1], 3072, 5),

@@ -7,7 +7,7 @@ import type {
   SingleUseKem,
   SingleUseKemLike,
 } from '../../src/kem/index.js';
-import type { level1Ingredients, RsaKem } from '../../src/research/index.js';
+import type { allLevel1Ingredients, level1Ingredients, RsaKem } from '../../src/research/index.js';
 
 type AnyKem = KemLike | SingleUseKemLike;
 type Combined<Kems extends readonly AnyKem[]> = Awaited<ReturnType<typeof combineKems<Kems>>>;
@@ -28,6 +28,7 @@ type KindOf<Result> = [Result] extends [never]
 type Kind<Kems extends readonly AnyKem[]> = KindOf<Combined<Kems>>;
 type Expect<Actual extends Expected, Expected> = Actual;
 type Preset = Awaited<ReturnType<typeof level1Ingredients>>;
+type All<Round5 extends boolean> = Awaited<ReturnType<typeof allLevel1Ingredients<Round5>>>;
 
 interface DrawsItsOwnRandomness {
   keygen: () => unknown;
@@ -40,6 +41,8 @@ export type Cases = [
   Expect<Kind<[Kem, RsaKem]>, 'awaited'>,
   Expect<Kind<[KemLike, Kem]>, 'awaited'>,
   Expect<Kind<Preset>, 'awaited'>,
+  Expect<Kind<All<true>>, 'awaited and single-use'>,
+  Expect<Kind<All<false>>, 'awaited'>,
   Expect<Kind<[Kem, SingleUseKem]>, 'synchronous and single-use'>,
   Expect<Kind<[...Kem[], SingleUseKem]>, 'synchronous and single-use'>,
   Expect<Kind<[SingleUseKem, RsaKem]>, 'awaited and single-use'>,

@@ -36,7 +36,15 @@ export {
   zzdsdOnePass160,
   type ZzdsdOptions,
 } from './lattice/zzdsd.js';
-export { level1Ingredients, level5Ingredients, type PresetOptions } from './hybrid/presets.js';
+export {
+  type AllDesigns,
+  type AllDesignsOptions,
+  allLevel1Ingredients,
+  allLevel5Ingredients,
+  level1Ingredients,
+  level5Ingredients,
+  type PresetOptions,
+} from './hybrid/presets.js';
 export { type RsaKem, rsaKem, type RsaKemOptions } from './hybrid/rsa-kem.js';
 export {
   type StatefulKem,

@@ -1,8 +1,13 @@
 // The variant with refreshed keys in Tables 5, 18 and 20 of Xu, Gao and Lim.
 import { mlKem512, mlKem1024, xWing } from '../../../src/kem/standard.js';
+import type { EphemeralKem } from '../../../src/kem/single-use.js';
 import type { KemLike } from '../../../src/kem/types.js';
 import { frodo640 } from '../../../src/research/frodo.js';
-import { level1Ingredients, level5Ingredients } from '../../../src/research/hybrid/presets.js';
+import {
+  allLevel1Ingredients,
+  level1Ingredients,
+  level5Ingredients,
+} from '../../../src/research/hybrid/presets.js';
 import { rsaKem } from '../../../src/research/hybrid/rsa-kem.js';
 import { x25519Kem } from '../../../src/research/hybrid/x25519.js';
 import { lightSaber } from '../../../src/research/saber.js';
@@ -64,7 +69,7 @@ function bare(kems: readonly KemLike[], keys: number): Workload {
 }
 
 /** A full turn of refreshes, in a session that has had its first handshake. */
-async function turn(kems: readonly KemLike[]): Promise<Workload> {
+async function turn(kems: readonly EphemeralKem[]): Promise<Workload> {
   const sides = await (await prepareSides(kems))();
   await runHandshake(sides, new Meter());
   return {
@@ -122,7 +127,7 @@ async function openSides(): Promise<Contest> {
     'Ephemeral RSA-3072': bare([await rsaKem({ bits: 3072 })], 1),
     'X25519 + ML-KEM-512': bare([x25519, await mlKem512()], 1),
     'X25519 + FrodoKEM-640': bare([x25519, await frodo640()], 1),
-    'The session, level 1, amortised': await turn(await level1Ingredients()),
+    'The session, level 1, amortised': await turn(await allLevel1Ingredients()),
   };
   return {
     cases: Object.entries(schemes).flatMap(([name, work]) =>

@@ -1,6 +1,7 @@
 // Two sides in memory, with each side's time counted apart.
 import { equalBytes } from '../../../src/base/bytes.js';
 import { randomBytes } from '../../../src/base/random.js';
+import type { EphemeralKem } from '../../../src/kem/single-use.js';
 import type { KemLike } from '../../../src/kem/types.js';
 import { createSession, type Session } from '../../../src/pair/index.js';
 import { createIdentity } from '../../../src/identity/identity.js';
@@ -23,7 +24,7 @@ export type SideName = 'client' | 'server';
 export type Sides = Record<SideName, Session>;
 
 /** Gives a maker of new sessions between the same two identities. */
-export async function prepareSides(kems: readonly KemLike[]): Promise<() => Promise<Sides>> {
+export async function prepareSides(kems: readonly EphemeralKem[]): Promise<() => Promise<Sides>> {
   const [client, server] = [await createIdentity(), await createIdentity()];
   return async () => ({
     client: await createSession({
