@@ -7,6 +7,7 @@ import { ensureDependencies } from '../setup/dependencies.js';
 import { thisHost } from '../setup/host.js';
 import { optional } from '../setup/installers.js';
 import { findOrUnpackNginx } from '../setup/nginx.js';
+import { ensureOpenSsl } from '../setup/openssl.js';
 import { ensureRedis } from '../setup/redis.js';
 import { installTestPrograms } from '../setup/test-programs.js';
 import { ensureVerifpal } from '../setup/verifpal.js';
@@ -48,6 +49,7 @@ async function install(): Promise<string> {
   if (selects(/(media-interop|package)\.spec/))
     await installTestPrograms(thisHost, ['janus', 'firefox', 'ip']);
   if (selects(/proxy\.test/)) await findOrUnpackNginx(thisHost);
+  if (selects(/openssl\.test/)) await optional(thisHost, ensureOpenSsl(thisHost));
   if (selects(/bench\.test/)) await ensureDependencies(fromRoot('bench'));
   if (selects(/package\.spec/)) await ensureDependencies(fromRoot('tests/package'));
   return ensureRedis(thisHost);

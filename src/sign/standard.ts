@@ -1,6 +1,7 @@
 // ML-DSA for use on its own, with the arguments that @noble/post-quantum takes.
 import { type Bytes, NO_BYTES } from '../base/bytes.js';
 import { checkBytes, checkOptions } from '../base/checks.js';
+import { randomBytes } from '../base/random.js';
 import { loadCore } from '../core/load.js';
 import type { Backend, Core } from '../core/module.js';
 import { checkContext } from './context.js';
@@ -42,7 +43,8 @@ export interface MlDsa {
     readonly seed: number;
     readonly signRand: number;
   };
-  /** Without a seed it draws a fresh one. */
+  /** Also returns the seed that it draws, which is as secret as the secret key. */
+  keygen(): { publicKey: Bytes; secretKey: Bytes; seed: Bytes };
   keygen(seed?: Uint8Array): { publicKey: Bytes; secretKey: Bytes };
   /** Throws `invalid-secret-key` for a damaged key. */
   getPublicKey(secretKey: Uint8Array): Bytes;
@@ -74,11 +76,16 @@ function signingInputs(options: SignOptions): [context: Uint8Array, coins?: Uint
 
 export function standardSigner(core: Core, name: MlDsaName): MlDsa {
   const scheme = mlDsa(core, name);
+  function keygen(given?: Uint8Array): object {
+    if (given !== undefined) return scheme.keygen(given);
+    const seed = randomBytes(scheme.lengths.seed);
+    return { ...scheme.keygen(seed), seed };
+  }
   const signer: MlDsa = {
     name,
     backend: core.backend,
     lengths: Object.freeze({ ...scheme.lengths, signRand: ENTROPY_BYTES }),
-    keygen: (seed) => scheme.keygen(seed),
+    keygen: keygen as MlDsa['keygen'],
     getPublicKey: (secretKey) => scheme.getPublicKey(secretKey),
     sign(message, secretKey, options = {}) {
       const [context, coins] = signingInputs(options);

@@ -10,12 +10,16 @@ import {
   importPublicKey,
   importSecretKey,
 } from 'pq-conclave/keys';
+import { mlDsa44, mlDsa65, mlDsa87 } from 'pq-conclave/sign';
 
 const { subtle } = crypto;
 const LOADERS = {
   'ML-KEM-768': mlKem768,
   'ML-KEM-1024': mlKem1024,
   'MLKEM768-X25519': xWing,
+  'ML-DSA-44': mlDsa44,
+  'ML-DSA-65': mlDsa65,
+  'ML-DSA-87': mlDsa87,
 };
 const PUBLIC_FORMATS = { 'raw-seed': 'raw-public', jwk: 'jwk', pkcs8: 'spki' };
 const same = (a, b) => `${new Uint8Array(a)}` === `${new Uint8Array(b)}`;
@@ -27,6 +31,14 @@ export function isSupported() {
 
 /** Whether our keys and WebCrypto's are the same pair, by using each half with the other's. */
 async function workTogether(name, scheme, ours, theirs) {
+  if (scheme.sign) {
+    const message = Uint8Array.of(1, 2, 3);
+    const signature = new Uint8Array(await subtle.sign(name, theirs.privateKey, message));
+    return (
+      scheme.verify(signature, message, ours.publicKey) &&
+      subtle.verify(name, theirs.publicKey, scheme.sign(message, ours.secretKey), message)
+    );
+  }
   const sent = scheme.encapsulate(ours.publicKey);
   const received = await subtle.decapsulateBits(name, theirs.privateKey, sent.cipherText);
   const { ciphertext, sharedKey } = await subtle.encapsulateBits(name, theirs.publicKey);

@@ -13,7 +13,7 @@ import {
 } from '../../src/keys/index.js';
 import { temporaryFolder } from '../relay/support/processes.js';
 import { failure } from '../support/failure.js';
-import { kems, schemes } from './schemes.js';
+import { kems, schemes, signers } from './schemes.js';
 
 const program = await ensureOpenSsl(thisHost);
 
@@ -75,6 +75,19 @@ test.each(kems)('each side decapsulates what the other sends in $name', (kem) =>
   const { cipherText: sent, sharedSecret } = kem.encapsulate(theirs);
   const received = openssl('pkeyutl -decap -inkey key -in sent -secret secret', { key, sent });
   expect(received.read('secret')).toEqual(sharedSecret);
+});
+
+test.each(signers)('each side verifies what the other signs in $name', (scheme) => {
+  const message = Uint8Array.of(1, 2, 3);
+  const ours = scheme.keygen();
+  const key = exportSecretKey(scheme, ours, 'pem');
+  const theirs = openssl('pkeyutl -sign -inkey key -in message', { key, message }).bytes;
+  expect(scheme.verify(theirs, message, ours.publicKey)).toBe(true);
+
+  const made = openssl(`genpkey -algorithm ${scheme.name}`).text;
+  const signature = scheme.sign(message, importSecretKey(scheme, made).secretKey);
+  const command = 'pkeyutl -verify -inkey made -in message -sigfile signature';
+  expect(openssl(command, { made, message, signature }).text).toContain('Verified Successfully');
 });
 
 test("OpenSSL's other files are refused by name", () => {

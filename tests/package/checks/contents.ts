@@ -10,7 +10,7 @@ import { expect, specifiers, test } from '../support/fixtures.js';
 
 const EXPECTED_FILES = [
   /^(package\.json|README\.md|LICENSE|dist\/THIRD-PARTY-LICENSES\.txt)$/,
-  /^dist\/((src|server)\/.+|media-worker)\.(c?js|d\.c?ts)$/,
+  /^dist\/((src|server|cli)\/.+|media-worker)\.(c?js|d\.c?ts)$/,
   /^dist\/browser\/.+\.js$/,
   /^dist\/wasm\/[\w-]+\.wasm$/,
   /^dist\/web\/.+\.(html|css|js|svg)$/,
