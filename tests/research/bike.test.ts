@@ -7,7 +7,6 @@ import { seeded } from '../support/seeded.js';
 import { toHex } from '../support/vectors.js';
 import { backends, watchMemory, withBitFlipped } from './kem-behaviour.js';
 import { firstKatSeed, katDigest, nistDrbg } from './nist-kat.js';
-import { traced } from './trace.js';
 
 const EXCHANGES = 24;
 
@@ -30,8 +29,6 @@ const liboqs = {
 describe.each(backends)('%s BIKE', { timeout: 120_000 }, async (backend) => {
   const module = await bikeFamily.instantiate(backend);
   const watch = watchMemory(module);
-  const { default: wasm } = await import(`../../src/core/generated/bike-${backend}.ts`);
-  const tracer = await traced(wasm, true);
 
   describe.each([1, 5] as const)('level %i', (level) => {
     const kem = watch(bike(module, level));
@@ -81,21 +78,6 @@ describe.each(backends)('%s BIKE', { timeout: 120_000 }, async (backend) => {
           expect.objectContaining({ code: 'invalid-secret-key' }),
         );
       }
-    });
-
-    test('has the same branches, selects and addresses for every secret', () => {
-      const watched = bike(tracer.module, level);
-      const expectOneTrace = (...operations) =>
-        expect(new Set(operations.map(tracer.traceOf)).size).toBe(1);
-      let other;
-      const keygen = () => (other = watched.keygen());
-      expectOneTrace(keygen, keygen);
-      expectOneTrace(...[pair, other].map((it) => () => watched.encapsulate(it.publicKey)));
-      expectOneTrace(
-        () => watched.decapsulate(cipherText, pair.secretKey),
-        () => watched.decapsulate(withBitFlipped(cipherText, 3), pair.secretKey),
-        () => watched.decapsulate(cipherText, other.secretKey),
-      );
     });
   });
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { bike } from '../../src/research/bike.js';
 import { hqc } from '../../src/research/hqc.js';
 import { chooseMac } from '../../src/research/macs.js';
 import { classicMcEliece, mcelieceEtM, mcelieceFamily } from '../../src/research/mceliece-kem.js';
@@ -14,7 +15,7 @@ describe.each(backends)('branches and addresses in the %s builds', (backend) => 
   async function load(family: string) {
     const { default: wasm } = await import(`../../src/core/generated/${family}-${backend}.ts`);
     // The compiler makes integer selects of some of PQClean's masks.
-    return traced(wasm, family === 'etm');
+    return traced(wasm, family === 'etm' || family === 'bike');
   }
 
   /** Over an honest cipher text, a near miss and noise, for each key. */
@@ -28,10 +29,13 @@ describe.each(backends)('branches and addresses in the %s builds', (backend) => 
     return new Set(traces);
   }
 
-  test('are the same for every secret in HQC', async () => {
-    const { module, traceOf } = await load('hqc');
-    for (const size of [128, 192, 256] as const) {
-      const kem = hqc(module, size);
+  test.each([
+    { family: 'hqc', create: hqc, sizes: [128, 192, 256] },
+    { family: 'bike', create: bike, sizes: [1, 5] },
+  ])('are the same for every secret in $family', async ({ family, create, sizes }) => {
+    const { module, traceOf } = await load(family);
+    for (const size of sizes) {
+      const kem = create(module, size);
       const pairs = [];
       const keygens = [0, 1].map(() => traceOf(() => pairs.push(kem.keygen())));
       const sends = pairs.map(({ publicKey }) => traceOf(() => kem.encapsulate(publicKey)));

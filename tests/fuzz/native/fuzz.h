@@ -27,6 +27,8 @@ struct target {
   packed_row rows[2];
   // Whether an altered cipher text may give the same secret, or an altered key accept a signature.
   bool is_malleable;
+  // Whether its calls take much longer than its lengths suggest.
+  bool is_slow;
   // Fills `valid`, and may set `kept`.
   void (*prepare)(target *self);
   void (*check)(const target *self, uint8_t *const parts[PARTS]);

@@ -4,7 +4,7 @@
 // Time goes with size. Keys of a megabyte take seconds to make, and are left to libFuzzer.
 static size_t inputs_for(const target *chosen) {
   const size_t length = chosen->lengths[0];
-  return length > 1000000 ? 0 : length > 9000 ? PARTS : 4 * PARTS;
+  return length > 1000000 ? 0 : length > 9000 || chosen->is_slow ? PARTS : 4 * PARTS;
 }
 
 void exercise(void) {

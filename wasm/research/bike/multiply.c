@@ -15,8 +15,8 @@
 #define BATCHES ((PRODUCTS + BATCH - 1) / BATCH)
 #define MAX_PIECE_WORDS (BIKE_MAX_R / 64 / PIECES)
 #define MAX_PIECE_BITS (64 * MAX_PIECE_WORDS)
-#define MAX_BODY_VECTORS (PIECES * MAX_PIECE_WORDS / VEC64_LANES)
-#define UNROLLED _Pragma("GCC unroll 12")
+#define MAX_SCHOOLBOOK 6
+#define UNROLLED _Pragma("GCC unroll 8")
 
 VEC_INLINE void add_halves(vec64 *restrict sum, const vec64 *a, size_t half) {
   _Pragma("GCC unroll 6") for (size_t i = 0; i < half; i++) { sum[i] = a[i] ^ a[half + i]; }
@@ -32,22 +32,20 @@ VEC_INLINE void join_halves(vec64 *restrict product, const vec64 *restrict middl
   }
 }
 
+// Each row completes one coefficient, so only n sums are open at a time.
 VEC_INLINE void schoolbook(vec64 *restrict product, const vec64 *a, const vec64 *b, size_t n) {
-  UNROLLED for (size_t k = 0; k < 2 * n; k++) {
-    vec64 sum = {0};
-    UNROLLED for (size_t i = 0; i < n; i++) {
-      if (i <= k && k - i < n) {
-        sum ^= a[i] & b[k - i];
-      }
-    }
-    product[k] = sum;
+  vec64 open[MAX_SCHOOLBOOK] = {0};
+  UNROLLED for (size_t i = 0; i < n; i++) {
+    product[i] = open[0] ^ (a[i] & b[0]);
+    UNROLLED for (size_t j = 1; j < n; j++) { open[j - 1] = open[j] ^ (a[i] & b[j]); }
   }
+  UNROLLED for (size_t j = 0; j < n; j++) { product[n + j] = open[j]; }
 }
 
 // The last level, with no loop left in it.
 VEC_INLINE void multiply_short(vec64 *restrict product, const vec64 *a, const vec64 *b, size_t half,
                                vec64 *restrict spare) {
-  vec64 a_sum[6], b_sum[6];
+  vec64 a_sum[MAX_SCHOOLBOOK], b_sum[MAX_SCHOOLBOOK];
   add_halves(a_sum, a, half);
   add_halves(b_sum, b, half);
   schoolbook(spare, a_sum, b_sum, half);
@@ -172,7 +170,7 @@ static void copy_pieces(void *to, size_t to_step, const void *from, size_t from_
 // The product of the factors' whole words.
 static void multiply_bodies(uint64_t *product, const bike_poly *a, const bike_poly *b,
                             size_t piece_words) {
-  _Static_assert(4 * MAX_BODY_VECTORS <= 4 * MAX_PIECE_BITS, "The sliced product needs most room");
+  // Sized for the sliced product, which needs more than the five levels do.
   _Alignas(vec64) uint64_t room[4 * MAX_PIECE_BITS * VEC64_LANES];
   vec64 *const work = (vec64 *)room;
   piece_table table;

@@ -20,13 +20,15 @@ uint32_t bike_poly_from_bytes(bike_poly *a, const uint8_t *bytes, uint32_t r) {
   return bytes[r / 8] >> r % 8;
 }
 
-VEC_INLINE vec64 mask_if_equal(vec64 a, vec64 b) { return vec64_below(a ^ b, vec64_splat(1)); }
-
 // A position is a block's number, and a block in which one bit is set. So a single comparison
 // serves a whole block.
 OUT_OF_LINE void bike_poly_from_positions(bike_poly *a, const uint32_t *positions, uint32_t count,
                                           uint32_t first, uint32_t r) {
   static const uint64_t lane_numbers[4] = {0, 1, 2, 3};
+  // Two numbers are equal if their difference is below this. For why it is volatile, see
+  // vec_splat16.
+  static const volatile uint64_t one_in_memory = 1;
+  const vec64 one = vec64_splat(one_in_memory);
   struct {
     vec64 number, bits[BLOCK_VECTORS];
   } blocks[BIKE_MAX_ERROR_WEIGHT];
@@ -37,13 +39,13 @@ OUT_OF_LINE void bike_poly_from_positions(bike_poly *a, const uint32_t *position
     const vec64 word = vec64_splat(position / 64 % BLOCK_WORDS) ^ vec64_load(lane_numbers);
     blocks[j].number = vec64_splat(position / 64 / BLOCK_WORDS);
     UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) {
-      blocks[j].bits[v] = bit & mask_if_equal(word, vec64_splat(v * VEC64_LANES));
+      blocks[j].bits[v] = bit & vec64_below(word ^ vec64_splat(v * VEC64_LANES), one);
     }
   }
   for (size_t number = 0; number * BLOCK_WORDS < bike_span(r); number++) {
     vec64 sum[BLOCK_VECTORS] = {0};
     for (uint32_t j = 0; j < count; j++) {
-      const vec64 is_here = mask_if_equal(blocks[j].number, vec64_splat(number));
+      const vec64 is_here = vec64_below(blocks[j].number ^ vec64_splat(number), one);
       UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) { sum[v] |= is_here & blocks[j].bits[v]; }
     }
     UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) {

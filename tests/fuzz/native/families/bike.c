@@ -3,5 +3,5 @@
 
 void list_targets(void) {
   add_kem(&bike_l1, (target){0});
-  add_kem(&bike_l5, (target){0});
+  add_kem(&bike_l5, (target){.is_slow = true});
 }
