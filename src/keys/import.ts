@@ -9,7 +9,7 @@ import { decodeJwk, parseJwk } from './jwk.js';
 import { decodePem } from './pem.js';
 import type { KeyData, KeyKind, KeyParts, PortableScheme } from './types.js';
 
-// OpenSSL's `-text` makes the largest key about 35 kB, and UTF-16 doubles that.
+// OpenSSL's `-text` makes the largest key some 32 kB, and UTF-16 doubles that.
 const MAX_LENGTH = 262_144;
 
 /** Takes out what editors, mail, shells and UTF-16 add to text, and all white space with it. */
@@ -29,7 +29,8 @@ function decodeDer(scheme: PortableScheme, kind: KeyKind, der: Uint8Array): KeyP
 function decodePasted(scheme: PortableScheme, kind: KeyKind, pasted: string): KeyParts {
   const text = tidy(pasted);
   if (text === '') throw badKey(kind, 'is empty');
-  if (text.includes('{') && !text.includes('-BEGIN')) {
+  // A JWK's base 64 can spell anything, but PEM's has no colon.
+  if (/kty\W{1,2}:/.test(text) || (text.includes('{') && !text.includes('-BEGIN'))) {
     return decodeJwk(scheme, kind, parseJwk(kind, text));
   }
   const der = decodePem(kind, text);

@@ -101,7 +101,7 @@ describe('text as people keep it', () => {
   test('reads bare base 64, one block among others, and one key of a set', () => {
     const bare = pem.replace(/-----.*/g, '');
     const certificate = '-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n';
-    const set = { keys: [{ kty: 'EC' }, null, { ...jwk, kid: 'Ada’s “key”', key_ops: [] }] };
+    const set = { keys: [{ kty: 'EC' }, null, { ...jwk, kid: 'Ada’s “key” -BEGIN', key_ops: [] }] };
     for (const data of [
       bare,
       `"${bare.replaceAll('=', '')}"`,
