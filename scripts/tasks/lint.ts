@@ -1,4 +1,5 @@
 import { analyseC } from '../lint/c-analysis.js';
+import { checkCLayout } from '../lint/c-layout.js';
 import { runClangFormat, runPrettier } from '../lint/formatting.js';
 import { prepareTypes } from '../lint/types.js';
 import { announce, TaskError } from '../support/commands.js';
@@ -7,6 +8,7 @@ import { runTool } from '../support/tools.js';
 const checks: Record<string, () => Promise<unknown>> = {
   'Prettier (mend with `npm run format`)': () => runPrettier('check'),
   'clang-format (mend with `npm run format`)': () => runClangFormat('check'),
+  'the rules of wasm/': () => Promise.resolve().then(checkCLayout),
   ESLint: () => runTool('eslint', ['--max-warnings=0', '.']),
   "Clang's analyser": analyseC,
 };
