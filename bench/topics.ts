@@ -10,10 +10,11 @@ export interface Topic {
 }
 
 export const topics: Readonly<Record<string, Topic>> = {
-  kem: { about: 'ML-KEM and X-Wing, beside packages and WebCrypto', families: ['core'] },
+  kem: { about: 'ML-KEM and X-Wing, beside packages and WebCrypto', families: ['core', 'mlkem'] },
+  sign: { about: 'ML-DSA, beside packages and WebCrypto', families: ['core'] },
   cipher: { about: 'ChaCha20-Poly1305, beside @noble/ciphers', families: ['core'] },
   group: { about: "One member's cost for a change, beside MLS libraries", families: ['core'] },
-  memory: { about: 'Live memory over many operations and epochs', families: ['core'] },
+  memory: { about: 'Live memory over many operations and epochs', families: ['core', 'mlkem'] },
   relay: { about: 'Rooms on sockets: latency, memory, churn', families: ['core'], nodeOnly: true },
   media: { about: "A frame's cost, and joining a call", families: ['core'], nodeOnly: true },
   pow2: { about: 'Saber and NTRU', families: ['saber', 'ntru'] },
@@ -23,10 +24,10 @@ export const topics: Readonly<Record<string, Topic>> = {
   codes: { about: 'Classic McEliece and HQC', families: ['mceliece', 'hqc'] },
   bike: { about: 'BIKE', families: ['bike'] },
   frodo: { about: 'FrodoKEM', families: ['frodo'] },
-  etm: { about: 'The encrypt-then-MAC KEMs', families: ['core', 'etm', 'mceliece'] },
+  etm: { about: 'The encrypt-then-MAC KEMs', families: ['core', 'mlkem', 'etm', 'mceliece'] },
   ring: {
     about: 'The ring over each KEM: the tables of Escribano Pablos et al.',
-    families: ['core', 'saber', 'ntru', 'mceliece', 'kpke'],
+    families: ['core', 'mlkem', 'saber', 'ntru', 'mceliece', 'kpke'],
   },
   rlwe: {
     about: "The Ring-LWE group exchanges: the tables of Kristiansen's thesis",
@@ -42,6 +43,7 @@ export const topics: Readonly<Record<string, Topic>> = {
     about: 'The combiners and the two-party session: the tables of Xu, Gao and Lim',
     families: [
       'core',
+      'mlkem',
       'blender',
       'frodo',
       'hqc',

@@ -1,5 +1,5 @@
 export { ConclaveError, type ErrorCode, type Member } from './base/errors.js';
-export { provideWasm } from './core/provided.js';
+export { provideWasm } from './core/provide.js';
 export { allowList } from './room/admission.js';
 export { joinRoom } from './room/join-room.js';
 export type {

@@ -23,7 +23,13 @@ export async function buildBrowserScripts(): Promise<void> {
       // That saves 4 kB gzipped when joining a room.
       const inject = [fromRoot('src/index.ts')];
       const options = { entryPoints, inject, splitting: true, format: 'esm' } as const;
-      replaceFolder(target, await bundle('library', options));
+      // So kem.js brings the rooms with it. This one stands alone.
+      const mlKem = { in: fromRoot('src/kem/ml-kem-script.ts'), out: 'ml-kem' };
+      const alone = { ...options, entryPoints: [mlKem], inject: [] };
+      replaceFolder(target, [
+        ...(await bundle('library', options)),
+        ...(await bundle('ML-KEM script', alone)),
+      ]);
     },
   });
 }

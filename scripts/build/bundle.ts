@@ -12,7 +12,7 @@ export const unbuiltModules: Plugin = {
   name: 'unbuilt-modules',
   setup(builder) {
     const generated = new Set(filesUnder(fromRoot('src/core/generated')));
-    builder.onResolve({ filter: /\/generated\/[\w-]+-(simd|portable)\.js$/ }, (wanted) =>
+    builder.onResolve({ filter: /\/generated\/[\w-]+-(simd|portable)(-gzip)?\.js$/ }, (wanted) =>
       generated.has(path.resolve(wanted.resolveDir, wanted.path.replace(/js$/, 'ts')))
         ? undefined
         : { path: 'unbuilt', namespace: 'unbuilt' },

@@ -14,7 +14,7 @@ export function wasmFileOf(family: Family, variant: Variant): string {
 
 /**
  * Base 64 hides repeats from a server's gzip, and costs the core 10 kB. Every app downloads the
- * core, so the library embeds a copy that was compressed first.
+ * core or ML-KEM, so the library embeds copies of those that were compressed first.
  */
 export function outputsOf(
   family: Family,
@@ -22,7 +22,8 @@ export function outputsOf(
 ): [wasm: string, source: string, ...compressedSource: string[]] {
   const stem = fromRoot('src/core/generated', `${family.name}-${variant.name}`);
   const wasm = wasmFileOf(family, variant);
-  return family.name === 'core' ? [wasm, `${stem}.ts`, `${stem}-gzip.ts`] : [wasm, `${stem}.ts`];
+  const isCommon = ['core', 'mlkem'].includes(family.name);
+  return isCommon ? [wasm, `${stem}.ts`, `${stem}-gzip.ts`] : [wasm, `${stem}.ts`];
 }
 
 /** Appends a custom section. Its lengths are below 128, so each takes one byte. */

@@ -4,7 +4,7 @@ import { families } from '../build/wasm-families.js';
 import { fromRoot } from '../support/paths.js';
 
 // The other modules take most of a full build, and the demo offers none of their schemes.
-await buildAll(families.filter(({ name }) => ['core', 'rlwe'].includes(name)));
+await buildAll(families.filter(({ name }) => ['core', 'mlkem', 'rlwe'].includes(name)));
 
 const command = [fromRoot('dist/cli/main.js'), 'relay', '--demo', ...process.argv.slice(2)];
 const relay = spawn(process.execPath, command, { stdio: 'inherit' });

@@ -72,10 +72,13 @@ interface MlDsaExports {
   dsa_verify(set: number, signature: number, mu: number, key: number): number;
 }
 
-export interface CoreExports extends MemoryExports, KemExports, MlDsaExports, CipherExports {
+export interface MlKemExports extends MemoryExports, KemExports {
   kem_mlkem_512(): number;
   kem_mlkem_768(): number;
   kem_mlkem_1024(): number;
+}
+
+export interface CoreExports extends MlKemExports, MlDsaExports, CipherExports {
   kem_xwing(): number;
   x25519_multiply(product: number, scalar: number, point: number): void;
   x25519_multiply_base(product: number, scalar: number): void;

@@ -8,6 +8,8 @@ const family = /* @__PURE__ */ new Family<CoreExports>({
   portable: () => import('./generated/core-portable-gzip.js'),
 });
 let loaded: Core | undefined;
+// A function and not a flag, so that a bundler can drop the core from an app that never loads it.
+let preferred: (() => Promise<Core>) | undefined;
 
 export function instantiateCore(backend: Backend): Promise<Core> {
   return family.instantiate(backend);
@@ -15,7 +17,17 @@ export function instantiateCore(backend: Backend): Promise<Core> {
 
 /** The shared instance of the default core. */
 export async function loadCore(): Promise<Core> {
+  preferCore();
   return (loaded = await family.load());
+}
+
+/** Says that the app has the core anyway, so a smaller module would be a second download. */
+export function preferCore(): void {
+  preferred = loadCore;
+}
+
+export function coreIfPreferred(): Promise<Core> | undefined {
+  return preferred?.();
 }
 
 /** For code that only runs after an entry point has awaited `loadCore`. */

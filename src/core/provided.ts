@@ -1,38 +1,13 @@
 // Modules that the app has compiled, for runtimes that forbid compiling from bytes.
-import { wrongType } from '../base/checks.js';
-import { ConclaveError } from '../base/errors.js';
-import { type Label, LABEL_SECTION, parseLabel } from './label.js';
+import { type Label, parseLabel } from './label.js';
 
 interface Provided extends Label {
   readonly module: WebAssembly.Module;
 }
 
-const byFamily = /* @__PURE__ */ new Map<string, Provided>();
-
-function labelOf(module: object): Label | undefined {
-  let sections: ArrayBuffer[];
-  try {
-    // Unlike `instanceof`, this also accepts a module from another realm.
-    sections = WebAssembly.Module.customSections(module, LABEL_SECTION);
-  } catch {
-    throw wrongType('module', 'a WebAssembly.Module', module);
-  }
-  return parseLabel(new TextDecoder().decode(sections[0]));
-}
-
-/**
- * Uses a `WebAssembly.Module` that was compiled from a file of `pq-conclave/wasm/`, in place of the
- * embedded copy. Call it once for each file, before the first use of what that file holds.
- */
-export function provideWasm(module: object): void {
-  const label = labelOf(module);
-  if (!label) {
-    throw new ConclaveError('invalid-argument', 'module must come from pq-conclave/wasm/');
-  }
-  byFamily.set(label.family, { ...label, module });
-}
+export const providedByFamily = /* @__PURE__ */ new Map<string, Provided>();
 
 /** What the app has provided of the family that this label names. */
 export function providedFor(label: string): Provided | undefined {
-  return byFamily.get(parseLabel(label)?.family ?? '');
+  return providedByFamily.get(parseLabel(label)?.family ?? '');
 }

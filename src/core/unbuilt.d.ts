@@ -1,5 +1,10 @@
-// Stands in for a module of generated/ that is not built yet, since `npm start` builds only the core.
+// Stands in for a module of generated/ that is not built yet, since `npm start` builds only a few.
 declare module '*-simd.js' {
+  const base64: string;
+  export default base64;
+}
+
+declare module '*-gzip.js' {
   const base64: string;
   export default base64;
 }

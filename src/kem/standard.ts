@@ -1,21 +1,29 @@
 import { type Bytes, copyOf, wipe } from '../base/bytes.js';
 import { checkBytes } from '../base/checks.js';
-import { loadCore } from '../core/load.js';
-import type { Core } from '../core/module.js';
+import type { MlKemExports } from '../core/exports.js';
+import { Family } from '../core/family.js';
+import { coreIfPreferred, loadCore } from '../core/load.js';
+import type { Core, WasmModule } from '../core/module.js';
 import type { Kem, StandardKem } from './types.js';
 import { createKem } from './wasm-kem.js';
 
-const KEMS = {
-  'X-Wing': { descriptor: 'kem_xwing', stackBytes: 32_768 },
-  'ML-KEM-512': { descriptor: 'kem_mlkem_512', stackBytes: 32_768 },
-  'ML-KEM-768': { descriptor: 'kem_mlkem_768', stackBytes: 32_768 },
-  'ML-KEM-1024': { descriptor: 'kem_mlkem_1024', stackBytes: 32_768 },
+const DESCRIPTORS = {
+  'X-Wing': 'kem_xwing',
+  'ML-KEM-512': 'kem_mlkem_512',
+  'ML-KEM-768': 'kem_mlkem_768',
+  'ML-KEM-1024': 'kem_mlkem_1024',
 } as const;
+const STACK_BYTES = 32_768;
 
-export type StandardKemName = keyof typeof KEMS;
+export const mlKemFamily = /* @__PURE__ */ new Family<MlKemExports>({
+  simd: () => import('../core/generated/mlkem-simd-gzip.js'),
+  portable: () => import('../core/generated/mlkem-portable-gzip.js'),
+});
+
+export type StandardKemName = keyof typeof DESCRIPTORS;
 
 export function standardKemNames(): StandardKemName[] {
-  return Object.keys(KEMS) as StandardKemName[];
+  return Object.keys(DESCRIPTORS) as StandardKemName[];
 }
 
 function publicKeyOf(kem: Kem, secretKey: Uint8Array): Bytes {
@@ -30,27 +38,35 @@ function publicKeyOf(kem: Kem, secretKey: Uint8Array): Bytes {
   return copyOf(secretKey.subarray(-64 - kem.lengths.publicKey, -64));
 }
 
-export function standardKem(core: Core, name: StandardKemName): StandardKem {
-  const { descriptor, stackBytes } = KEMS[name];
-  const spec = { name, descriptor: core.exports[descriptor](), stackBytes, returnsSeed: true };
+function kemAt(module: WasmModule<MlKemExports>, name: string, descriptor: number): StandardKem {
+  const spec = { name, descriptor, stackBytes: STACK_BYTES, returnsSeed: true };
   const getPublicKey = (secretKey: Uint8Array): Bytes => publicKeyOf(kem, secretKey);
-  const kem = createKem(core, spec, { getPublicKey }) as StandardKem;
+  const kem = createKem(module, spec, { getPublicKey }) as StandardKem;
   return kem;
 }
 
+export function standardKem(core: Core, name: StandardKemName): StandardKem {
+  return kemAt(core, name, core.exports[DESCRIPTORS[name]]());
+}
+
+async function loadMlKem(name: Exclude<StandardKemName, 'X-Wing'>): Promise<StandardKem> {
+  const module = await (coreIfPreferred() ?? mlKemFamily.load());
+  return kemAt(module, name, module.exports[DESCRIPTORS[name]]());
+}
+
 /** ML-KEM-512 of FIPS 203. */
-export async function mlKem512(): Promise<StandardKem> {
-  return standardKem(await loadCore(), 'ML-KEM-512');
+export function mlKem512(): Promise<StandardKem> {
+  return loadMlKem('ML-KEM-512');
 }
 
 /** ML-KEM-768 of FIPS 203. */
-export async function mlKem768(): Promise<StandardKem> {
-  return standardKem(await loadCore(), 'ML-KEM-768');
+export function mlKem768(): Promise<StandardKem> {
+  return loadMlKem('ML-KEM-768');
 }
 
 /** ML-KEM-1024 of FIPS 203. */
-export async function mlKem1024(): Promise<StandardKem> {
-  return standardKem(await loadCore(), 'ML-KEM-1024');
+export function mlKem1024(): Promise<StandardKem> {
+  return loadMlKem('ML-KEM-1024');
 }
 
 /** X-Wing, the hybrid of ML-KEM-768 and X25519. */

@@ -77,6 +77,7 @@ export async function everyScheme(
   const loaders = Object.entries({
     ...{ ...standard, ...research, fsxy, peikert },
     ...Object.fromEntries(signatureNames().map((name) => [name, () => loadSignature(name)])),
+    'ML-KEM in its own module': () => parts[0],
     blender: () => combineKems(parts, { derivation: 'blender' }),
   }).filter(([name]) => !leftOut.test(name) && !/^(simulateChoiJoins|statefulKem)$/.test(name));
 

@@ -1,6 +1,6 @@
 import { describe, expect } from 'vitest';
 import { instantiateCore } from '../../src/core/load.js';
-import { standardKem } from '../../src/kem/standard.js';
+import { mlKemFamily, standardKem } from '../../src/kem/standard.js';
 import { hex, testVectors, toHex } from '../support/vectors.js';
 
 const accepts = (operation) => {
@@ -13,8 +13,14 @@ const accepts = (operation) => {
   }
 };
 
-describe.each(['simd', 'portable'] as const)('%s', async (backend) => {
-  const core = await instantiateCore(backend);
+const backends = ['simd', 'portable'] as const;
+const loaders = backends.flatMap((backend) => [
+  [`core ${backend}`, () => instantiateCore(backend)],
+  [`mlkem ${backend}`, () => mlKemFamily.instantiate(backend)],
+]);
+
+describe.each(loaders)('%s', async (_, load) => {
+  const core = await load();
   const kemOf = (vector) => standardKem(core, vector.params);
 
   testVectors('ml-kem-keygen', (vector) => {
@@ -56,9 +62,11 @@ describe.each(['simd', 'portable'] as const)('%s', async (backend) => {
     expect(accepts(() => kem.decapsulate(cipherText, hex(vector.dk)))).toBe(vector.valid);
     expect(accepts(() => kem.prepareSecretKey(hex(vector.dk)))).toBe(vector.valid);
   });
+});
 
-  testVectors('x-wing', (vector) => {
-    const kem = standardKem(core, 'X-Wing');
+describe.each(backends)('%s', (backend) => {
+  testVectors('x-wing', async (vector) => {
+    const kem = standardKem(await instantiateCore(backend), 'X-Wing');
     const { publicKey, secretKey } = kem.keygen(hex(vector.seed));
     const { cipherText, sharedSecret } = kem.encapsulate(publicKey, hex(vector.eseed));
     expect([publicKey, secretKey, cipherText, sharedSecret].map(toHex)).toEqual([

@@ -2,6 +2,7 @@
 import './checks/runtimes.js';
 import './checks/contents.js';
 import './checks/browsers.js';
+import './checks/ml-kem-alone.js';
 import './checks/policies.js';
 // Last, since the install from git runs beside the others and takes longest.
 import './checks/source.js';

@@ -7,7 +7,7 @@ let provideWasm, loadCore, Family;
 
 beforeEach(async () => {
   vi.resetModules();
-  ({ provideWasm } = await import('../../src/core/provided.js'));
+  ({ provideWasm } = await import('../../src/core/provide.js'));
   ({ loadCore } = await import('../../src/core/load.js'));
   ({ Family } = await import('../../src/core/family.js'));
 });
@@ -37,6 +37,29 @@ test("another version's module is refused, and the right one can follow", async 
   });
   provideWasm(new WebAssembly.Module(fileOf('core-simd')));
   expect((await loadCore()).backend).toBe('simd');
+});
+
+test.each(['core', 'mlkem'])('ML-KEM needs no other module than a provided %s', async (name) => {
+  const module = new WebAssembly.Module(fileOf(`${name}-simd`));
+  const instantiate = vi.spyOn(WebAssembly, 'instantiate');
+  provideWasm(module);
+  const { mlKem768 } = await import('../../src/kem/index.js');
+  expect((await mlKem768()).keygen().publicKey).toHaveLength(1184);
+  expect(instantiate.mock.calls.map(([source]) => source === module)).toEqual([true]);
+});
+
+test('ML-KEM loads its own small module, unless the core is on its way', async () => {
+  const instantiate = vi.spyOn(WebAssembly, 'instantiate');
+  const loadedFiles = () =>
+    instantiate.mock.calls.map(([bytes]) =>
+      ['core-simd', 'mlkem-simd'].find((name) => fileOf(name).equals(bytes)),
+    );
+  await (await import('../../src/kem/index.js')).mlKem768();
+  expect(loadedFiles()).toEqual(['mlkem-simd']);
+  vi.resetModules();
+  const { mlKem768, xWing } = await import('../../src/kem/index.js');
+  await Promise.all([xWing(), mlKem768()]);
+  expect(loadedFiles()).toEqual(['mlkem-simd', 'core-simd']);
 });
 
 test.each([

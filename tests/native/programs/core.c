@@ -3,7 +3,6 @@
 #include "aead.h"
 #include "harness.h"
 #include "mldsa/mldsa.h"
-#include "mlkem/mlkem.h"
 #include "xwing/xwing.h"
 
 static void exercise_mldsa(const signature *scheme) {
@@ -24,10 +23,8 @@ static void exercise_mldsa(const signature *scheme) {
   free(derived);
 }
 
+// mlkem.c runs ML-KEM.
 void exercise(void) {
-  exercise_kem(&mlkem_512);
-  exercise_kem(&mlkem_768);
-  exercise_kem(&mlkem_1024);
   exercise_kem(&xwing);
   exercise_aead();
   exercise_mldsa(&mldsa_44);

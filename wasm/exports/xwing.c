@@ -1,14 +1,6 @@
-// The schemes of the default core.
-#include "common/export.h"
-#include "mlkem/mlkem.h"
-#include "x25519/x25519.h"
 #include "xwing/xwing.h"
-
-EXPORT(const kem *, kem_mlkem_512)(void) { return &mlkem_512; }
-
-EXPORT(const kem *, kem_mlkem_768)(void) { return &mlkem_768; }
-
-EXPORT(const kem *, kem_mlkem_1024)(void) { return &mlkem_1024; }
+#include "common/export.h"
+#include "x25519/x25519.h"
 
 EXPORT(const kem *, kem_xwing)(void) { return &xwing; }
 
