@@ -6,8 +6,9 @@ import { ensureRust } from './rust.js';
 
 const VERSION = '1.6.7';
 const install = ['install', 'verifpal', '--version', VERSION, '--locked', '--ignore-rust-version'];
-/** Its own settings optimise the whole program on one core, for many minutes. */
-const inParallel = {
+/** Its own settings spend minutes of one core on a speed that our small models do not need. */
+const quickBuild = {
+  CARGO_PROFILE_RELEASE_OPT_LEVEL: '1',
   CARGO_PROFILE_RELEASE_LTO: 'false',
   CARGO_PROFILE_RELEASE_CODEGEN_UNITS: '16',
 };
@@ -28,7 +29,7 @@ export function ensureVerifpal(host: Host): Promise<string> {
     host.announce(`Compiling Verifpal ${VERSION} into ${folderOf(host)}, which takes minutes`);
     await installInto(host, folderOf(host), () =>
       host.run(cargo, [...install, '--root', folderOf(host)], {
-        env: { ...env, ...inParallel },
+        env: { ...env, ...quickBuild },
         capture: true,
       }),
     );

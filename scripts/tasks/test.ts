@@ -41,7 +41,7 @@ const selects = (part: RegExp): boolean => selected.some((file) => part.test(fil
 const has = (stage: Stage): boolean => selected.some((file) => stageOf(file) === stage);
 
 /** In turn, since a system's package manager takes a lock. */
-async function install(): Promise<string> {
+async function install(): Promise<void> {
   if (has('browser')) await ensureChromium(thisHost, chromium.executablePath());
   if (!flags.quick) await installTestPrograms(thisHost, ['cc']);
   if (has('patient')) await installTestPrograms(thisHost, ['valgrind']);
@@ -52,18 +52,17 @@ async function install(): Promise<string> {
   if (selects(/openssl\.test/)) await optional(thisHost, ensureOpenSsl(thisHost));
   if (selects(/bench\.test/)) await ensureDependencies(fromRoot('bench'));
   if (selects(/package\.spec/)) await ensureDependencies(fromRoot('tests/package'));
-  return ensureRedis(thisHost);
 }
 
 // The installers mostly wait for downloads, and neither compiler keeps two cores busy alone.
-const installed = install();
 const modelChecker = selects(/^tests\/model\//)
   ? [optional(thisHost, ensureVerifpal(thisHost))]
   : [];
-await finishAll([buildAll(), installed, ...modelChecker]);
+await finishAll([buildAll(), install(), ...modelChecker]);
+// These come from conda-forge, as Emscripten may, and conda does one thing at a time.
+if (selects(/openssl\.test/)) await ensureOpenSsl(thisHost);
+const env = { CONCLAVE_TEST_REDIS_SERVER: await ensureRedis(thisHost) };
 if (flags['set-up-only']) process.exit();
-
-const env = { CONCLAVE_TEST_REDIS_SERVER: await installed };
 
 async function vitest(stages: readonly Stage[], capture = false): Promise<string> {
   const projects = stages.filter(has).map((stage) => `--project=${stage}`);
