@@ -22,6 +22,9 @@ const LIMIT_HELP: Record<keyof RelayLimits, string> = {
   authorizeTimeoutMs: 'To check a token',
   roundTimeoutMs: 'To answer a round',
   admitTimeoutMs: 'For a room to admit a newcomer',
+  hostWaitMs: 'For the host of a waiting room to do so',
+  awayTimeoutMs: 'For a member that is away to return',
+  minWireVersion: 'With 2, refuse clients of wire version 1',
   pingIntervalMs: 'Between pings',
   closeTimeoutMs: 'For a socket to close',
 };

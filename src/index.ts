@@ -1,6 +1,6 @@
-export { ConclaveError, type ErrorCode, type Member } from './base/errors.js';
+export { ConclaveError, type ErrorCode, type Member, type RefusalReason } from './base/errors.js';
 export { provideWasm } from './core/provide.js';
-export { allowList } from './room/admission.js';
+export { allowList } from './room/allow-list.js';
 export { joinRoom } from './room/join-room.js';
 export type {
   AdmitPolicy,
@@ -8,10 +8,14 @@ export type {
   Gap,
   HandshakeRound,
   JoinOptions,
+  LeaveReason,
   Room,
   RoomEvents,
   RoomMessage,
   RoomStatus,
+  RoomStream,
+  SendOptions,
+  StreamOptions,
   Transport,
   TransportConnection,
   TransportListener,

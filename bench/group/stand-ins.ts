@@ -4,8 +4,8 @@ import { decode, encode } from '../../src/base/codec.js';
 import type { Inbox, Rounds } from '../../src/group/rounds.js';
 import { resolveSuite } from '../../src/group/suite.js';
 import type { StaticPublicKey } from '../../src/kem/held-keys.js';
-import { prepareCredentials, type Credentials } from '../../src/room/credentials.js';
-import { Roster, type Peer } from '../../src/room/roster.js';
+import { prepareCredentials, type Credentials } from '../../src/room/machine/credentials.js';
+import { Roster, type Peer } from '../../src/room/machine/roster.js';
 import { sealRecords } from '../../src/identity/cards.js';
 import { attemptContext } from '../../src/messaging/key-schedule.js';
 import {

@@ -1,14 +1,14 @@
 import { copyOf } from '../../src/base/bytes.js';
 import { systemClock } from '../../src/base/clock.js';
-import { decode, encode } from '../../src/base/codec.js';
+import { decode } from '../../src/base/codec.js';
 import { CLOSE, type CloseCode } from '../../src/wire/close-codes.js';
-import { memberFrames } from '../../src/wire/frames.js';
 import { SEND_WINDOW_BYTES } from '../../src/wire/limits.js';
-import { type JoinRequest, readJoin } from '../hub/hub.js';
+import type { JoinRequest } from '../hub/hub.js';
 import type { Link, Inlet } from '../hub/types.js';
 import type { RelayLimits } from '../relay/limits.js';
 import { ENDED_INLET } from '../relay/rooms.js';
 import { Trunk } from './trunk.js';
+import { decodeJoin, encodeJoin } from './join-record.js';
 import { Outbox, type Passenger } from './outbox.js';
 import { batchLayout, type Packet, type PeerRecord, RECORD } from './packets.js';
 
@@ -53,15 +53,14 @@ export class Peer {
   }
 
   /** Seats one of our members in a room that the other relay owns. */
-  forward({ frame }: JoinRequest, link: Link): Inlet {
+  forward(request: JoinRequest, link: Link): Inlet {
     if (this.#outbox.queuedBytes > CONGESTED_BYTES) {
       link.close(CLOSE.restarting, CONGESTED);
       return ENDED_INLET;
     }
     const traveller = { id: this.#nextId++ >>> 0, queuedBytes: 0 };
     this.#travellers.set(traveller.id, link);
-    // The token has been checked here, and stays out of Redis.
-    this.#post(RECORD.join, traveller, encode(memberFrames, { ...frame, token: NOTHING }));
+    this.#post(RECORD.join, traveller, encodeJoin(request));
     return this.#inletOf(traveller, link);
   }
 
@@ -81,8 +80,8 @@ export class Peer {
   #inletOf(traveller: Passenger, link: Link): Inlet {
     // More than a member that keeps to its send window can have outstanding.
     const maxQueuedBytes = 2 * (this.#environment.limits.maxFrameBytes + SEND_WINDOW_BYTES);
-    const end = (): void => {
-      if (this.#travellers.delete(traveller.id)) this.#post(RECORD.end, traveller, NOTHING);
+    const end = (code?: number): void => {
+      if (this.#travellers.delete(traveller.id)) this.#post(RECORD.end, traveller, NOTHING, code);
     };
     const receive = (frame: Uint8Array): void => {
       if (!this.#travellers.has(traveller.id)) return;
@@ -100,13 +99,13 @@ export class Peer {
     const [id = 0] = members;
     switch (kind) {
       case RECORD.join:
-        this.#welcome({ id, queuedBytes: 0 }, readJoin(data));
+        this.#welcome({ id, queuedBytes: 0 }, decodeJoin(data));
         break;
       case RECORD.receive:
         this.#guests.get(id)?.receive(data);
         break;
       case RECORD.end:
-        this.#dropGuest(id)?.end();
+        this.#dropGuest(id)?.end(code);
         break;
       case RECORD.send: {
         // A copy, or a slow reader's backlog would keep whole batches alive.
@@ -139,7 +138,7 @@ export class Peer {
     let inlet = ENDED_INLET;
     this.#guests.set(guest.id, {
       receive: (frame) => inlet.receive(frame),
-      end: () => inlet.end(),
+      end: (code) => inlet.end(code),
     });
     if (this.#outbox.queuedBytes > CONGESTED_BYTES) close(CLOSE.restarting, CONGESTED);
     else inlet = this.#environment.host(request, { send, close });

@@ -1,75 +1,122 @@
-// What the relay tells a roster: that an attempt begins, that a member left, or a message.
+// What the relay tells a roster: that an attempt begins, that it was handed a key, or who has left.
+import { NO_BYTES } from '../../src/base/bytes.js';
 import { encode } from '../../src/base/codec.js';
-import { type FrameOf, relayFrames } from '../../src/wire/frames.js';
-import { type Lineup, neighboursAt, type Occupant } from './occupant.js';
+import { entryOf } from '../../src/base/collections.js';
+import { type FromMember, type FromRelay, handOverLayout } from '../../src/wire/frames.js';
+import { SLICE_BYTES } from '../../src/wire/limits.js';
+import { type Lineup, neighboursAt } from './lineup.js';
+import { type Occupant, Parcel } from './occupant.js';
 
-type Delta = Pick<FrameOf<'attempt'>, 'removed' | 'order'> & {
+interface Change {
+  readonly frame: FromRelay<'attempt'>;
+  readonly removed: readonly Occupant[];
   readonly added: readonly Occupant[];
-};
-
-function deltaBetween(before: readonly Occupant[], now: readonly Occupant[]): Delta {
-  const wasThere = new Set(before);
-  const isThere = new Set(now);
-  const added = now.filter((occupant) => !wasThere.has(occupant));
-  const implied = [...before.filter((occupant) => isThere.has(occupant)), ...added];
-  return {
-    removed: before.filter((occupant) => !isThere.has(occupant)),
-    added,
-    order: implied.every((occupant, i) => occupant === now[i]) ? [] : now.map(({ seat }) => seat),
-  };
 }
 
-/**
- * Sends each member the change from the roster that it knows, and the KEM keys that it lacks.
- * Returns the bytes sent.
- */
-export function announceAttempt({ attemptId, serial, ring }: Lineup): number {
+function changeBetween(known: Lineup | undefined, lineup: Lineup): Change {
+  const { attemptId, roster, ring } = lineup;
+  const before = known?.roster ?? [];
+  const removed = before.filter((occupant) => !lineup.holds(occupant));
+  const added = roster.filter((occupant) => !known?.holds(occupant));
+  const implied = [...before.filter((occupant) => lineup.holds(occupant)), ...added];
+  const frame: FromRelay<'attempt'> = {
+    type: 'attempt',
+    attemptId,
+    removed,
+    added: added.map(({ card }) => card),
+    order: implied.every((occupant, i) => occupant === roster[i])
+      ? []
+      : roster.map(({ seat }) => seat),
+    ring: ring === roster ? [] : ring.map(({ seat }) => seat),
+    kemKeys: [],
+    handOver: NO_BYTES,
+  };
+  return { frame, removed, added };
+}
+
+/** Keeps the relay's record of what a seat knows in step with the change that it was just sent. */
+function noteTold(occupant: Occupant, lineup: Lineup, { removed, added }: Change): void {
+  occupant.known = lineup;
+  for (const other of removed) {
+    // A member keeps the card of a seat that is only elsewhere, until it is told that it departed.
+    if (!other.hasLeft) occupant.viewOf(other).isIntroduced = false;
+  }
+  for (const other of added) {
+    if (other.isShownAway && other !== occupant) {
+      occupant.send({ type: 'presence', seat: other.seat, isAway: true });
+    }
+  }
+}
+
+/** Sends each ring member the change from the roster that it knows. Returns the bytes sent. */
+export function announceAttempt(lineup: Lineup): number {
+  const { ring } = lineup;
+  const changes = new Map<Lineup | undefined, Change>();
   let sent = 0;
-  const deltas = new Map<readonly Occupant[] | undefined, Delta>();
   ring.forEach((occupant, position) => {
-    const { knownRing, knownNeighbours } = occupant;
-    const key = knownRing.length > 0 ? knownRing : undefined;
-    const delta = deltas.get(key) ?? deltaBetween(knownRing, ring);
-    deltas.set(key, delta);
-
-    const neighbours = neighboursAt(ring, position);
-    const lacking = occupant.needsEveryKemKey
-      ? delta.added
-      : neighbours.filter((other) => !knownNeighbours.includes(other));
-    const kemKeys = lacking.filter((other) => other !== occupant);
-    sent += occupant.send({ type: 'attempt', attemptId, ...delta, kemKeys });
-
-    occupant.knownRing = ring;
-    occupant.knownNeighbours = neighbours;
-    occupant.inRingSince = Math.min(occupant.inRingSince, serial);
-    occupant.flow.countAttempt();
+    const { known, knownNeighbours } = occupant;
+    const change = entryOf(changes, known, () => changeBetween(known, lineup));
+    const needed = occupant.join.needsEveryKemKey ? ring : neighboursAt(ring, position);
+    const had = new Set(knownNeighbours);
+    const kemKeys = needed
+      .filter((other) => other !== occupant && !had.has(other))
+      .map(({ seat, join }) => ({ seat, kemKey: join.kemKey }));
+    sent += occupant.send({ ...change.frame, kemKeys });
+    occupant.knownNeighbours = needed;
+    noteTold(occupant, lineup, change);
   });
   return sent;
 }
 
-/** One departure is enough to stop a roster from sending, so the rest go unannounced. */
-export function announceDeparture(lineup: Lineup | undefined, leaver: Occupant): void {
-  if (!lineup || lineup.hasAnnouncedDeparture || !lineup.ring.includes(leaver)) return;
-  lineup.hasAnnouncedDeparture = true;
-  const frame = encode(relayFrames, { type: 'departed', seat: leaver.seat });
-  for (const occupant of lineup.ring) if (occupant.isPresent) occupant.link.send(frame);
+/** Gives each seat its slice. A seat outside the ring hears of the attempt only now. */
+export function announceHandOver(lineup: Lineup, keeper: Occupant, hand: FromMember<'hand'>): void {
+  const { epochId, ageMs } = hand;
+  const blank = encode(handOverLayout, { epochId, ageMs, slice: new Uint8Array(SLICE_BYTES) });
+  const handOver = blank.subarray(0, -SLICE_BYTES);
+  const slices = Uint8Array.from(hand.slices);
+  const forRing = new Parcel({ type: 'handOver', serial: lineup.serial, handOver });
+  const parcels = new Map<Lineup | undefined, [Change, Parcel]>();
+  let offset = 0;
+  for (const occupant of lineup.roster) {
+    if (occupant === keeper) continue;
+    const slice = slices.subarray(offset, (offset += SLICE_BYTES));
+    const { known } = occupant;
+    if (occupant.hasLeft || occupant.table !== keeper.table) continue;
+    if (known === lineup) {
+      occupant.deliver(forRing, slice);
+      continue;
+    }
+    const [change, parcel] = entryOf(parcels, known, (): [Change, Parcel] => {
+      const made = changeBetween(known, lineup);
+      return [made, new Parcel({ ...made.frame, handOver })];
+    });
+    occupant.deliver(parcel, slice);
+    occupant.knownNeighbours = [];
+    noteTold(occupant, lineup, change);
+  }
 }
 
-/** Returns the number of recipients. */
-export function forwardMessage(sender: Occupant, epoch: Lineup, message: Uint8Array): number {
-  const { seat, signingKey } = sender;
-  const frame = encode(relayFrames, { type: 'deliver', attemptId: epoch.attemptId, seat, message });
-  let keyFrame: Uint8Array | undefined;
-  let recipients = 0;
-  for (const recipient of epoch.ring) {
-    if (recipient === sender || !recipient.isPresent) continue;
-    if (recipient.inRingSince > sender.signingKeySentIn) {
-      keyFrame ??= encode(relayFrames, { type: 'signingKey', seat, signingKey });
-      recipient.link.send(keyFrame);
+/**
+ * Tells seats of a departure from the roster that they know, if it came before `cutOff`. One is
+ * enough to stop them sending. Returns when the first of those that are still untold came.
+ */
+export function announceDepartures(seats: Iterable<Occupant>, cutOff: number): number {
+  const parcels = new Map<Lineup, Parcel | null>();
+  let firstUntold = Infinity;
+  const parcelFor = (lineup: Lineup): Parcel | null => {
+    const leaver = lineup.roster.reduce((first, it) => (it.leftAt < first.leftAt ? it : first));
+    if (leaver.leftAt <= cutOff) {
+      return new Parcel({ type: 'departed', seat: leaver.seat, closeCode: leaver.closeCode });
     }
-    recipient.link.send(frame);
-    recipients++;
+    firstUntold = Math.min(firstUntold, leaver.leftAt);
+    return null;
+  };
+  for (const occupant of seats) {
+    const { known } = occupant;
+    const parcel =
+      known && !known.hasAnnouncedDeparture && entryOf(parcels, known, () => parcelFor(known));
+    if (parcel) occupant.deliver(parcel);
   }
-  sender.signingKeySentIn = epoch.serial;
-  return recipients;
+  for (const [lineup, parcel] of parcels) lineup.hasAnnouncedDeparture = parcel !== null;
+  return firstUntold;
 }

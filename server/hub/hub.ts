@@ -1,27 +1,26 @@
 // The relay's state machine. It reaches the outside only through links, a clock and a source of
 // randomness, so a simulation can run it as it is.
 import { createHash } from 'node:crypto';
-import { decode, MalformedError } from '../../src/base/codec.js';
+import { decode, type Layout, MalformedError } from '../../src/base/codec.js';
 import { CLOSE, type CloseCode } from '../../src/wire/close-codes.js';
-import {
-  type FrameOf,
-  type MemberFrame,
-  memberFrames,
-  WireVersionError,
-} from '../../src/wire/frames.js';
+import { WireVersionError } from '../../src/wire/frame-layout.js';
+import { memberFrames } from '../../src/wire/frames.js';
 import { ROOM_ID_LABEL } from '../../src/wire/limits.js';
+import { oldMemberFrames } from '../../src/wire/old-frames.js';
+import type { Join } from './occupant.js';
+import { fromOldFrame, fromOldJoin } from './old-members.js';
 import { RelayRoom } from './relay-room.js';
-import { type HubEnvironment, type Link, type Inlet, Violation } from './types.js';
+import { type HubEnvironment, type Inlet, type Link, Violation } from './types.js';
 
 export interface JoinRequest {
   /** In hexadecimal. */
   readonly roomId: string;
-  readonly frame: FrameOf<'join'>;
+  readonly join: Join;
 }
 
-function readFrame(bytes: Uint8Array): MemberFrame {
+function readFrame<Frame>(layout: Layout<Frame>, bytes: Uint8Array): Frame {
   try {
-    return decode(memberFrames, bytes);
+    return decode(layout, bytes);
   } catch (error) {
     if (!(error instanceof MalformedError)) throw error;
     const code = error instanceof WireVersionError ? CLOSE.versionMismatch : CLOSE.malformed;
@@ -31,10 +30,22 @@ function readFrame(bytes: Uint8Array): MemberFrame {
 
 /** Reads a connection's first frame, or throws a Violation. */
 export function readJoin(bytes: Uint8Array): JoinRequest {
-  const frame = readFrame(bytes);
-  if (frame.type !== 'join') throw new Violation(CLOSE.malformed, 'the first frame must be a join');
-  const roomId = createHash('sha256').update(ROOM_ID_LABEL).update(frame.accessProof).digest('hex');
-  return { roomId, frame };
+  const sha256 = (label: string, value: Uint8Array): string =>
+    createHash('sha256').update(label).update(value).digest('hex');
+  if (bytes[0] === 1) {
+    const frame = readFrame(oldMemberFrames, bytes);
+    if (frame.type === 'join')
+      return { roomId: sha256(ROOM_ID_LABEL, frame.accessProof), join: fromOldJoin(frame) };
+  } else {
+    const frame = readFrame(memberFrames, bytes);
+    if (frame.type === 'join') {
+      return {
+        roomId: sha256(ROOM_ID_LABEL, frame.accessProof),
+        join: { ...frame, seatHash: sha256('', frame.resumeSecret) },
+      };
+    }
+  }
+  throw new Violation(CLOSE.malformed, 'the first frame must be a join');
 }
 
 export class Hub {
@@ -58,25 +69,35 @@ export class Hub {
   }
 
   /** Seats a member, or throws a Violation and leaves the link for the caller to close. */
-  join({ roomId, frame }: JoinRequest, link: Link): Inlet {
-    const { maxKeyBytes } = this.#environment.limits;
-    if (frame.kemKey.length + frame.signingKey.length > maxKeyBytes) {
+  join({ roomId, join }: JoinRequest, link: Link): Inlet {
+    const { maxKeyBytes, minWireVersion } = this.#environment.limits;
+    if (join.seatHash === undefined && minWireVersion > 1) {
+      throw new Violation(CLOSE.versionMismatch, 'this relay needs wire version 2');
+    }
+    if (join.kemKey.length + join.signingKey.length > maxKeyBytes) {
       throw new Violation(CLOSE.frameTooLarge, `public keys may take ${maxKeyBytes} bytes`);
     }
     const room = this.#rooms.get(roomId) ?? this.#openRoom(roomId);
-    const occupant = room.add(link, frame);
+    const occupant = room.connect(link, join);
     return {
       receive(bytes: Uint8Array): void {
-        if (!occupant.isPresent) return;
+        if (occupant.link !== link) return;
         try {
-          room.receive(occupant, readFrame(bytes));
+          const frame = occupant.isOld
+            ? fromOldFrame(
+                readFrame(oldMemberFrames, bytes),
+                occupant,
+                room.post.latestSerialOf(occupant),
+              )
+            : readFrame(memberFrames, bytes);
+          room.receive(occupant, frame);
         } catch (error) {
           if (!(error instanceof Violation)) throw error;
-          room.dismiss(occupant, error.code, error.message);
+          room.evict(occupant, error.code, error.message);
         }
       },
-      end(): void {
-        if (occupant.isPresent) room.leave(occupant);
+      end(code?: number): void {
+        if (occupant.link === link) room.disconnect(occupant, code);
       },
     };
   }

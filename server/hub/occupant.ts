@@ -1,89 +1,240 @@
-import { copyOf } from '../../src/base/bytes.js';
-import { Alarm } from '../../src/base/clock.js';
+import { copyOf, NO_BYTES } from '../../src/base/bytes.js';
 import { encode } from '../../src/base/codec.js';
-import { type FrameOf, type RelayFrame, relayFrames } from '../../src/wire/frames.js';
+import { entryOf } from '../../src/base/collections.js';
+import {
+  admits,
+  type FromMember,
+  laneOf,
+  type RelayFrame,
+  relayFrames,
+  type Verdict,
+} from '../../src/wire/frames.js';
+import { oldRelayFrames } from '../../src/wire/old-frames.js';
+import { STAY_ID_BYTES } from '../../src/wire/limits.js';
 import { FlowControl } from './flow-control.js';
+import type { Lineup } from './lineup.js';
+import { Mailbox } from './mailbox.js';
+import { toOldFrame } from './old-members.js';
+import { Pulse } from './pulse.js';
+import type { Table } from './table.js';
 import type { HubEnvironment, Link } from './types.js';
 
-/** A roster that was put to its members. */
-export interface Lineup {
-  readonly attemptId: Uint8Array;
-  /** Counts a room's attempts. */
-  readonly serial: number;
-  readonly ring: readonly Occupant[];
-  hasAnnouncedDeparture: boolean;
+/** A member that has not answered a ping by now is not waited for. */
+const UNRESPONSIVE_MS = 1000;
+
+/** A `join` of either wire version, with the resume secret replaced by its hash. */
+export type Join = Omit<FromMember<'join'>, 'type' | 'accessProof' | 'resumeSecret'> & {
+  /** In hexadecimal. An old member, which speaks wire version 1, has none. */
+  readonly seatHash: string | undefined;
+};
+
+/** A seat's latest key, sealed and signed, and the challenge that it answers. */
+export interface SeatKey extends Pick<FromMember<'publish'>, 'keyNumber' | 'challenge' | 'record'> {
+  readonly challengedAt: number;
+  /** Those whose nonces are in the challenge. */
+  readonly provenTo: WeakSet<Occupant>;
 }
 
-/** What the relay knows of one member: a connection and sealed records that it cannot open. */
+/** What one seat has been told of another, and has said of it. */
+export interface View {
+  isIntroduced?: boolean;
+  verdict?: Verdict | 'asked' | undefined;
+  /** The other was seated without this one's answer, which therefore still counts. */
+  hasVeto?: boolean;
+  offered?: SeatKey | undefined;
+  /** How many of the seat keys that it was offered it has yet to answer for. */
+  openingsOwed?: number;
+}
+
+/** A frame for several seats, encoded at most once for each wire version. */
+export class Parcel {
+  readonly frame: RelayFrame;
+  readonly #lineup: Lineup | undefined;
+  #bytes: Uint8Array | undefined;
+  #oldBytes: Uint8Array | undefined;
+
+  /** `lineup` is the attempt that a `deliver` names. */
+  constructor(frame: RelayFrame, lineup?: Lineup) {
+    this.frame = frame;
+    this.#lineup = lineup;
+  }
+
+  get bytes(): Uint8Array {
+    return (this.#bytes ??= encode(relayFrames, this.frame));
+  }
+
+  /** Empty if version 1 has no such frame. */
+  get oldBytes(): Uint8Array {
+    if (this.#oldBytes) return this.#oldBytes;
+    const old = toOldFrame(this.frame, this.#lineup);
+    return (this.#oldBytes = old ? encode(oldRelayFrames, old) : NO_BYTES);
+  }
+}
+
+/** What the relay knows of one seat: sealed records that it cannot open, and where the seat stands. */
 export class Occupant {
   readonly seat: number;
-  readonly link: Link;
+  readonly stay: Uint8Array;
+  readonly join: Omit<Join, 'token' | 'stay' | 'read' | 'company' | 'nonce'>;
+  /** Tokens of the epochs that it had before this relay knew it, in hexadecimal. */
+  readonly company: readonly string[];
   readonly flow: FlowControl;
-  readonly admitAlarm: Alarm;
-  readonly card: Uint8Array;
-  readonly kemKey: Uint8Array;
-  readonly signingKey: Uint8Array;
-  readonly needsEveryKemKey: boolean;
+  readonly pulse: Pulse;
+  readonly mailbox: Mailbox;
+  readonly views = new Map<Occupant, View>();
+  /** Those that it refuses, or has yet to admit. */
+  readonly qualms = new Set<Occupant>();
 
-  isPresent = true;
-  /** Why the relay ended its seat, or 0. */
+  link: Link | undefined;
+  /** Since when it has had no connection, or been silent. */
+  awaySince: number | undefined;
+  /** Whether its table has been told so. */
+  isShownAway = false;
+  /** Set once the seat has ended, with the code that says why. */
   closeCode = 0;
-  /** Whether an incumbent has reached an epoch with it, which shows that its keys are its own. */
-  isAdmitted = false;
+  leftAt = Infinity;
+
+  /** Where it sits. Without a table it waits. */
+  table: Table | undefined;
+  /** Whether it has had an epoch at that table, which shows that its keys are its own. */
+  isKeyed = false;
   strikes = 0;
-
-  /** The members whose policies it waits for, outside the ring. */
-  readonly waitingOn = new Set<Occupant>();
-  /** Whether its policy has answered since it last objected. */
-  hasDecided = false;
-
-  /** The roster that it was last told, and whose KEM keys came with that. */
-  knownRing: readonly Occupant[] = [];
+  /** The attempt whose roster it was last told, and the neighbours whose KEM keys came with that. */
+  known: Lineup | undefined;
   knownNeighbours: readonly Occupant[] = [];
-  /** The attempt that it last finished, under whose key it sends. */
-  epoch: Lineup | undefined;
-  /** The serial of the attempt since which it has been in every ring. */
-  inRingSince = Infinity;
-  /** Everyone in the ring of this serial has been sent its signing key. */
-  signingKeySentIn = 0;
+  /** When it was last in a ring, as a serial. */
+  contributedIn = 0;
+  /** Its wish for a fresh epoch, and whether a ring has passed that over. */
+  wish: 'ring' | 'missed' | undefined;
+  hasMedia = false;
 
-  constructor(environment: HubEnvironment, seat: number, link: Link, join: FrameOf<'join'>) {
+  /** Goes into other seats' challenges while it is a keeper or deputy. */
+  nonce: Uint8Array;
+  seatKey: SeatKey | undefined;
+
+  constructor(environment: HubEnvironment, seat: number, join: Join) {
+    const {
+      seatHash,
+      maxMembers,
+      maxAgeMs,
+      needsEveryKemKey,
+      needsEveryone,
+      vets,
+      claimsHost,
+      waitsForHost,
+    } = join;
     this.seat = seat;
-    this.link = link;
-    this.flow = new FlowControl(environment, link);
-    this.admitAlarm = new Alarm(environment.clock);
-    // Copies, so that the socket's larger buffer can be freed.
-    this.card = copyOf(join.card);
-    this.kemKey = copyOf(join.kemKey);
-    this.signingKey = copyOf(join.signingKey);
-    this.needsEveryKemKey = join.needsEveryKemKey;
+    this.stay = environment.randomBytes(STAY_ID_BYTES);
+    this.join = {
+      ...{
+        seatHash,
+        maxMembers,
+        maxAgeMs,
+        needsEveryKemKey,
+        needsEveryone,
+        vets,
+        claimsHost,
+        waitsForHost,
+      },
+      // Copies, so that the socket's larger buffer can be freed.
+      card: copyOf(join.card),
+      details: copyOf(join.details),
+      kemKey: copyOf(join.kemKey),
+      signingKey: copyOf(join.signingKey),
+    };
+    this.company = join.company.map((token) => Buffer.from(token).toString('hex'));
+    this.nonce = join.nonce;
+    this.flow = new FlowControl(environment);
+    this.pulse = new Pulse(environment.clock);
+    this.mailbox = new Mailbox(environment.clock);
+  }
+
+  get isOld(): boolean {
+    return this.join.seatHash === undefined;
+  }
+
+  get hasLeft(): boolean {
+    return this.closeCode !== 0;
+  }
+
+  get isResponsive(): boolean {
+    return this.awaySince === undefined && !this.pulse.hasBeenSilentFor(UNRESPONSIVE_MS);
+  }
+
+  /** Whether a ring can count on it. */
+  get isPrompt(): boolean {
+    return (
+      this.isResponsive && this.pulse.isQuick && this.mailbox.isClear && !this.hasQualmsAtTable
+    );
+  }
+
+  get hasQualmsAtTable(): boolean {
+    for (const other of this.qualms) if (other.table === this.table) return true;
+    return false;
+  }
+
+  get card(): { seat: number; card: Uint8Array; details: Uint8Array } {
+    return { seat: this.seat, card: this.join.card, details: this.join.details };
+  }
+
+  viewOf(other: Occupant): View {
+    return entryOf(this.views, other, () => ({}));
+  }
+
+  judge(other: Occupant, verdict: View['verdict']): void {
+    this.viewOf(other).verdict = verdict;
+    if (verdict === undefined || verdict === 'asked' || admits(verdict)) this.qualms.delete(other);
+    else this.qualms.add(other);
   }
 
   /** Returns the frame's length. */
   send(frame: RelayFrame): number {
-    const encoded = encode(relayFrames, frame);
-    this.link.send(encoded);
-    return encoded.length;
+    return this.deliver(new Parcel(frame));
+  }
+
+  /** `tail` completes the parcel's last field for this seat. Returns the frame's length. */
+  deliver(parcel: Parcel, tail?: Uint8Array): number {
+    if (this.hasLeft) return 0;
+    if (parcel.frame.type === 'ping' || laneOf(parcel.frame)) this.flow.expectReplies();
+    const bytes = this.isOld ? parcel.oldBytes : parcel.bytes;
+    const lane = this.isOld ? undefined : laneOf(parcel.frame);
+    if (lane) this.mailbox.post(lane, bytes, tail);
+    else if (bytes.length > 0) this.link?.send(bytes);
+    return bytes.length;
+  }
+
+  /** Sends the other's card and signing key, unless it has them. */
+  introduce(other: Occupant): void {
+    const view = this.viewOf(other);
+    if (view.isIntroduced) return;
+    view.isIntroduced = true;
+    this.send({ type: 'introduce', ...other.card, signingKey: other.join.signingKey });
+  }
+
+  ping(): void {
+    if (this.isOld || !this.link || this.pulse.awaitsPong) return;
+    this.pulse.notePing();
+    this.send({ type: 'ping' });
+  }
+
+  noteRoundTrip(ms: number): void {
+    this.pulse.noteRoundTrip(ms);
+    this.mailbox.window.noteRoundTrip(ms);
+  }
+
+  noteLate(): void {
+    this.pulse.noteLate();
+    this.ping();
   }
 
   /** Drops its references to others, or a chain of the departed would keep each other alive. */
-  vacate(): void {
-    this.isPresent = false;
-    this.flow.stop();
-    this.admitAlarm.clear();
-    this.waitingOn.clear();
-    this.knownRing = this.knownNeighbours = [];
-    this.epoch = undefined;
+  vacate(closeCode: number, now: number): void {
+    this.closeCode = closeCode;
+    this.leftAt = now;
+    this.link = this.known = this.seatKey = undefined;
+    this.knownNeighbours = [];
+    this.mailbox.clear();
+    this.views.clear();
+    this.qualms.clear();
   }
-}
-
-/** Those whose word counts: the admitted, or everyone in a room that has had no epoch. */
-export function seniorsOf(ring: readonly Occupant[]): readonly Occupant[] {
-  const admitted = ring.filter((occupant) => occupant.isAdmitted);
-  return admitted.length > 0 ? admitted : ring;
-}
-
-export function neighboursAt(ring: readonly Occupant[], position: number): Occupant[] {
-  const around = new Set([ring.at(position - 1), ring[(position + 1) % ring.length]]);
-  return [...around].filter((occupant) => occupant !== undefined);
 }

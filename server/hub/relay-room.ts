@@ -1,300 +1,338 @@
 import { equalBytes } from '../../src/base/bytes.js';
 import { Alarm } from '../../src/base/clock.js';
+import { encode } from '../../src/base/codec.js';
+import { keepNewest } from '../../src/base/collections.js';
 import { CLOSE, type CloseCode } from '../../src/wire/close-codes.js';
-import type { FrameOf, MemberFrame } from '../../src/wire/frames.js';
-import { ATTEMPT_ID_BYTES } from '../../src/wire/limits.js';
-import { announceAttempt, announceDeparture, forwardMessage } from './announce.js';
-import { judgeFailure, judgeObjections } from './judge.js';
-import { type Lineup, Occupant, seniorsOf } from './occupant.js';
-import { type Answer, Round } from './round.js';
-import { TokenBucket } from './token-bucket.js';
-import { type AttemptOutcome, type HubEnvironment, type Link, Violation } from './types.js';
+import { type FromMember, type MemberFrame, relayFrames } from '../../src/wire/frames.js';
+import { MAX_MEMBERS } from '../../src/wire/limits.js';
+import { Disputes } from './disputes.js';
+import { KeyDesk, roomAgeOf } from './key-desk.js';
+import { type Join, Occupant } from './occupant.js';
+import { toOldCloseCode } from './old-members.js';
+import { PostOffice } from './post-office.js';
+import { Presence } from './presence.js';
+import { Seating } from './seating.js';
+import type { Table, TableParts } from './table.js';
+import { type HubEnvironment, type Link, Violation } from './types.js';
+import { Vetting } from './vetting.js';
 
 const MAX_SEAT = 2 ** 32 - 1;
 /** The members who need every KEM key, times all those keys: what one attempt might have to send. */
 const MAX_KEY_FAN_OUT_BYTES = 256 * 1024 * 1024;
-/** After this many attempts without an epoch, newcomers wait until the others have had one. */
-const FRUITLESS_WITH_NEWCOMERS = 2;
-/** Past this rate of handshake traffic, a room's next attempt waits. */
-const HANDSHAKE_BYTES_PER_SECOND = 256 * 1024 * 1024;
+const TICK_MS = 400;
+/** A page that closes says so in its close code, but so does a proxy that restarts. */
+const GOING_AWAY_MS = 1000;
 
-function keyFanOut(members: readonly Pick<Occupant, 'kemKey' | 'needsEveryKemKey'>[]): number {
-  const keyBytes = members.reduce((total, { kemKey }) => total + kemKey.length, 0);
-  return keyBytes * members.filter((member) => member.needsEveryKemKey).length;
+function keyFanOut(joins: readonly Occupant['join'][]): number {
+  const keyBytes = joins.reduce((total, { kemKey }) => total + kemKey.length, 0);
+  return keyBytes * joins.filter((join) => join.needsEveryKemKey).length;
 }
 
-function withoutNewcomers(ring: readonly Occupant[]): Occupant[] {
-  const admitted = ring.filter((occupant) => occupant.isAdmitted);
-  if (admitted.length > 0) return admitted;
-  // Those who have shared an epoch would refuse one of their number who came back from outside.
-  const keyed = ring.filter((occupant) => occupant.epoch);
-  return keyed.length > 0 ? keyed : ring.toSorted((a, b) => a.seat - b.seat).slice(0, 1);
-}
-
-/**
- * One room's roster and attempts. An attempt runs until its round has every answer, even after a
- * departure, so no frame is ever stale and changes that come meanwhile batch into the next.
- */
+/** One room's seats. It hands each frame to the part that it is for, and then lets them all proceed. */
 export class RelayRoom {
-  readonly #id: string;
+  readonly post: PostOffice;
   readonly #environment: HubEnvironment;
   readonly #onEmpty: () => void;
-  /** Times the running round out or, between attempts, ends a pause. */
-  readonly #roundAlarm: Alarm;
-  readonly #traffic: TokenBucket;
-  /** In ring order, with those who wait outside the ring. */
-  #occupants = new Set<Occupant>();
+  readonly #keys: KeyDesk;
+  readonly #vetting: Vetting;
+  readonly #seating: Seating;
+  readonly #disputes: Disputes;
+  readonly #presence: Presence;
+  readonly #ticker: Alarm;
+  /** Lets the changes of one turn of the event loop be weighed together. */
+  readonly #soon: Alarm;
+  readonly #occupants = new Map<number, Occupant>();
+  readonly #byHash = new Map<string, Occupant>();
+  /** Why recent seats ended, for their members to hear when they come back. */
+  readonly #ended = new Map<string, readonly [CloseCode, string]>();
+  readonly #goingAway = new Set<Occupant>();
   #nextSeat = 0;
-  #round: Round | undefined;
-  #latest: Lineup | undefined;
-  /** The lineups that someone may still be sending under. */
-  readonly #inUse = new Set<Lineup>();
-  #startedAt = 0;
-  #failures = 0;
-  #fruitless = 0;
-  #needsAttempt = false;
+  #serial = 0;
 
-  constructor(id: string, environment: HubEnvironment, onEmpty: () => void) {
-    this.#id = id;
+  constructor(roomId: string, environment: HubEnvironment, onEmpty: () => void) {
     this.#environment = environment;
     this.#onEmpty = onEmpty;
-    this.#roundAlarm = new Alarm(environment.clock);
-    this.#traffic = new TokenBucket(
-      environment.clock,
-      HANDSHAKE_BYTES_PER_SECOND,
-      HANDSHAKE_BYTES_PER_SECOND,
-    );
+    this.post = new PostOffice(environment);
+    this.#keys = new KeyDesk(environment);
+    this.#vetting = new Vetting(this.#keys);
+    const parts: TableParts = {
+      roomId,
+      environment,
+      keys: this.#keys,
+      post: this.post,
+      nextSerial: () => ++this.#serial,
+      evict: (occupant, code, reason) => this.evict(occupant, code, reason),
+      objected: (table, objectors) => {
+        this.#disputes.noteObjections(table, objectors);
+        this.#proceedSoon();
+      },
+      wake: () => this.#proceed(),
+    };
+    this.#seating = new Seating(parts, this.#vetting);
+    this.#disputes = new Disputes(parts, this.#seating);
+    this.#presence = new Presence(environment, this.post);
+    this.#ticker = new Alarm(environment.clock);
+    this.#soon = new Alarm(environment.clock);
   }
 
   get size(): number {
     return this.#occupants.size;
   }
 
-  add(link: Link, join: FrameOf<'join'>): Occupant {
-    const { limits } = this.#environment;
-    const capacity = Math.min(limits.maxMembers, Math.max(1, join.maxMembers));
-    if (this.size >= capacity || this.#nextSeat > MAX_SEAT) {
-      throw new Violation(CLOSE.roomFull, `a room holds at most ${capacity} members`);
+  /** Seats a member or gives it its seat back, or throws a Violation. */
+  connect(link: Link, join: Join): Occupant {
+    const ending = this.#ended.get(join.seatHash ?? '');
+    if (ending) {
+      this.#showRules(link, this.#seating.main);
+      throw new Violation(...ending);
     }
-    if (keyFanOut([...this.#occupants, join]) > MAX_KEY_FAN_OUT_BYTES) {
-      throw new Violation(CLOSE.roomFull, 'too many members who each need every public key');
+    const resumed = this.#byHash.get(join.seatHash ?? '');
+    const occupant = resumed ?? this.#add(join);
+    const { seat, stay, flow, mailbox } = occupant;
+    const { maxFrameBytes, awayTimeoutMs: awayMs } = this.#environment.limits;
+    flow.countRequest();
+    occupant.link?.close(CLOSE.restarting, 'the seat was resumed on another connection');
+    this.#presence.lose(occupant);
+    // A member that never saw its first welcome counts from an earlier stay.
+    if (equalBytes(join.stay, stay)) mailbox.confirm(join.read);
+    this.#presence.hear(occupant);
+    this.#goingAway.delete(occupant);
+    occupant.link = link;
+    flow.isRefusing = false;
+    occupant.send({
+      type: 'welcome',
+      maxFrameBytes,
+      awayMs,
+      seat,
+      stay,
+      accepted: flow.accepted,
+      controlEnd: mailbox.controlEnd,
+    });
+    mailbox.connect(link);
+    if (resumed) {
+      occupant.send({ type: 'acknowledge', accepted: flow.acknowledged });
+      this.#keys.resume(occupant);
+      this.#vetting.resume(occupant);
+    } else {
+      this.#keys.challenge(occupant, this.#seating.main?.officers ?? []);
     }
-    const occupant = new Occupant(this.#environment, this.#nextSeat++, link, join);
-    this.#occupants.add(occupant);
-    occupant.send({ type: 'welcome', maxFrameBytes: limits.maxFrameBytes });
-    this.#limitWait(occupant);
-    this.#needsAttempt = true;
-    this.#proceed();
+    this.#proceedSoon();
     return occupant;
   }
 
   /** Throws a Violation if the frame breaks a rule. */
   receive(occupant: Occupant, frame: MemberFrame): void {
+    if (this.#presence.hear(occupant)) this.#proceedSoon();
     switch (frame.type) {
       case 'join':
         throw new Violation(CLOSE.malformed, 'a second join frame');
       case 'send':
-        this.#forward(occupant, frame.message);
+        return this.post.forward(occupant, frame, this.#occupants.get(frame.to));
+      case 'object':
+        this.#noteVerdicts(occupant, frame.verdicts);
+        if (occupant.table?.record(occupant, frame)) this.#proceed();
         return;
-      case 'ping':
-        occupant.flow.countControlFrame();
-        occupant.send({ type: 'pong' });
+      case 'submit':
+      case 'done':
+      case 'complain':
+      case 'hand':
+        if (!occupant.table) occupant.flow.countRequest();
+        else if (occupant.table.record(occupant, frame)) this.#proceed();
         return;
-      case 'rekey':
-        occupant.flow.countControlFrame();
-        // A newcomer holds its first epoch a moment before the others' answers admit it.
-        this.#needsAttempt ||=
-          (occupant.isAdmitted || occupant.epoch === this.#latest) &&
-          this.#latest !== undefined &&
-          equalBytes(frame.lastAttemptId, this.#latest.attemptId);
-        break;
-      case 'decided':
-        occupant.flow.countControlFrame();
-        occupant.hasDecided = true;
-        this.#stopWaitingOn(occupant);
-        break;
+      case 'leave':
+        return this.evict(occupant, CLOSE.normal, 'the member has left');
       default:
-        this.#record(occupant, frame);
+        occupant.flow.countRequest();
+        this.#serve(occupant, frame);
     }
-    this.#proceed();
   }
 
-  leave(occupant: Occupant): void {
-    this.#remove(occupant);
-    this.#proceed();
+  /** The connection has ended. Only an old member's seat ends with it. */
+  disconnect(occupant: Occupant, code: number | undefined): void {
+    this.#presence.lose(occupant);
+    if (occupant.isOld) return this.evict(occupant, CLOSE.normal, 'the member has left');
+    if (code === CLOSE.goingAway) this.#goingAway.add(occupant);
+    this.#proceedSoon();
   }
 
-  dismiss(occupant: Occupant, code: CloseCode, reason: string): void {
-    this.#evict(occupant, code, reason);
-    this.#proceed();
+  evict(occupant: Occupant, code: CloseCode, reason: string): void {
+    if (occupant.hasLeft) return;
+    const { link, table, seat, join, isOld } = occupant;
+    if (link && !isOld && code >= CLOSE.refused) this.#showRules(link, table ?? this.#seating.main);
+    link?.close(isOld ? toOldCloseCode(code) : code, reason);
+    this.#occupants.delete(seat);
+    this.#goingAway.delete(occupant);
+    if (join.seatHash) {
+      this.#byHash.delete(join.seatHash);
+      const isFinal = code >= CLOSE.refused;
+      keepNewest(
+        this.#ended.set(
+          join.seatHash,
+          isFinal ? [code, reason] : [CLOSE.expired, 'the seat has ended'],
+        ),
+        MAX_MEMBERS,
+      );
+    }
+    this.#seating.depart(occupant);
+    this.#vetting.claimants.delete(occupant);
+    occupant.vacate(code, this.#environment.clock.now());
+    for (const other of this.#occupants.values()) {
+      other.qualms.delete(occupant);
+      // Those with the seat in their roster hear of it from their table.
+      if (other.views.delete(occupant) && !other.isOld && !other.known?.holds(occupant)) {
+        other.send({ type: 'departed', seat, closeCode: code });
+      }
+    }
+    this.#proceedSoon();
   }
 
   close(code: CloseCode, reason: string): void {
-    for (const occupant of this.#occupants) {
-      occupant.vacate();
-      occupant.link.close(code, reason);
+    for (const occupant of this.#occupants.values()) {
+      occupant.link?.close(code, reason);
+      occupant.vacate(code, this.#environment.clock.now());
     }
     this.#occupants.clear();
     this.#proceed();
   }
 
-  #limitWait(occupant: Occupant): void {
-    if (occupant.admitAlarm.isSet) return;
-    occupant.admitAlarm.set(this.#environment.limits.admitTimeoutMs, () => {
-      this.dismiss(occupant, CLOSE.refused, 'the members did not admit this seat in time');
-    });
-  }
-
-  #evict(occupant: Occupant, code: CloseCode, reason: string): void {
-    if (!occupant.isPresent) return;
-    occupant.closeCode = code;
-    occupant.link.close(code, reason);
-    this.#remove(occupant);
-  }
-
-  #remove(occupant: Occupant): void {
-    if (!this.#occupants.delete(occupant)) return;
-    this.#needsAttempt ||= occupant.inRingSince !== Infinity;
-    occupant.vacate();
-    this.#round?.forget(occupant);
-    this.#stopWaitingOn(occupant);
-    for (const lineup of this.#inUse) announceDeparture(lineup, occupant);
-    announceDeparture(this.#latest, occupant);
-  }
-
-  #stopWaitingOn(decider: Occupant): void {
-    for (const occupant of this.#occupants) {
-      if (occupant.waitingOn.delete(decider) && occupant.waitingOn.size === 0)
-        this.#needsAttempt = true;
+  #add(join: Join): Occupant {
+    const { limits } = this.#environment;
+    const capacity = Math.min(limits.maxMembers, Math.max(1, join.maxMembers));
+    if (this.size >= capacity || this.#nextSeat > MAX_SEAT) {
+      throw new Violation(CLOSE.roomFull, `a room holds at most ${capacity} members`);
     }
-  }
-
-  #forward(sender: Occupant, message: Uint8Array): void {
-    if (!sender.epoch) throw new Violation(CLOSE.malformed, 'a message before the first epoch');
-    sender.flow.checkWindow();
-    const recipients = forwardMessage(sender, sender.epoch, message);
-    sender.flow.acknowledge(message.length);
-    this.#environment.observer.messageForwarded?.(message.length, recipients);
-  }
-
-  #record(occupant: Occupant, answer: Answer): void {
-    const round = this.#round;
-    if (!round) throw new Violation(CLOSE.malformed, `a ${answer.type} frame out of turn`);
-    round.record(occupant, answer);
-    if (answer.type === 'object') occupant.hasDecided = false;
-    if (answer.type === 'done') {
-      occupant.epoch = round.lineup;
-      this.#inUse.add(round.lineup);
+    if (
+      keyFanOut([...Array.from(this.#occupants.values(), (it) => it.join), join]) >
+      MAX_KEY_FAN_OUT_BYTES
+    ) {
+      throw new Violation(CLOSE.roomFull, 'too many members who each need every public key');
     }
+    const occupant = new Occupant(this.#environment, this.#nextSeat++, join);
+    this.#occupants.set(occupant.seat, occupant);
+    if (join.seatHash) this.#byHash.set(join.seatHash, occupant);
+    this.#seating.arrive(occupant);
+    return occupant;
   }
 
-  /** Does whatever the present state calls for. Runs after every input. */
+  /** So that a member whose seat has ended can see for itself whether it was removed or banned. */
+  #showRules(link: Link, table: Table | undefined): void {
+    const notices = table?.board.notices ?? [];
+    if (notices.length > 0) link.send(encode(relayFrames, { type: 'board', notices }));
+  }
+
+  #serve(
+    occupant: Occupant,
+    frame: Exclude<MemberFrame, { round: number } | { type: 'join' | 'send' | 'leave' }>,
+  ): void {
+    const { table } = occupant;
+    switch (frame.type) {
+      case 'ping':
+        occupant.send({ type: 'pong' });
+        return;
+      case 'pong':
+      case 'received':
+        return this.#noteRead(occupant, frame);
+      case 'media':
+        occupant.hasMedia = frame.isOn;
+        return;
+      case 'ready':
+        return this.post.noteReady(occupant, frame.serial);
+      case 'fetch':
+        for (const seat of frame.seats) {
+          const owner = this.#occupants.get(seat);
+          if (!owner || !occupant.known?.holds(owner)) continue;
+          occupant.flow.countBytes(owner.seatKey?.record.length ?? 0);
+          this.#keys.show(occupant, owner, 'messages');
+        }
+        return;
+      case 'open': {
+        const owner = this.#occupants.get(frame.seat);
+        if (owner) this.#keys.open(occupant, owner, frame.opening);
+        if (table?.officers.includes(occupant)) this.#keys.offer(occupant, table.seats);
+        return;
+      }
+      case 'post':
+        occupant.flow.countBytes(frame.notice.length);
+        // Only a member that has had an epoch at a table speaks to it.
+        if (
+          !(occupant.isKeyed || this.post.latestSerialOf(occupant) === occupant.known?.serial) ||
+          !table?.board.post([frame.notice], this.#occupants.values())
+        ) {
+          occupant.send({ type: 'board', notices: [frame.notice] });
+        }
+        return;
+      case 'verdict':
+        return this.#noteVerdicts(occupant, frame.verdicts);
+      case 'rekey':
+        table?.rekey(occupant, frame.serial);
+        break;
+      case 'publish':
+        if (!this.#keys.publish(occupant, frame)) return;
+        if (occupant.join.claimsHost) this.#vetting.claimants.add(occupant);
+        table?.noteSeatKey(occupant);
+    }
+    this.#proceedSoon();
+  }
+
+  #noteRead(occupant: Occupant, frame: FromMember<'pong' | 'received'>): void {
+    const roundTripMs = frame.type === 'pong' ? occupant.pulse.notePong() : undefined;
+    if (roundTripMs !== undefined) occupant.noteRoundTrip(roundTripMs);
+    occupant.mailbox.confirm(frame.read);
+    this.post.releaseSenders();
+  }
+
+  #noteVerdicts(judge: Occupant, verdicts: FromMember<'verdict'>['verdicts']): void {
+    for (const { seat, verdict } of verdicts) {
+      const other = this.#occupants.get(seat);
+      const isKnown = other && (judge.views.has(other) || judge.known?.holds(other));
+      if (isKnown && verdict !== 'unproven') judge.judge(other, verdict);
+    }
+    this.#proceedSoon();
+  }
+
+  #proceedSoon(): void {
+    if (!this.#soon.isSet) this.#soon.set(0, () => this.#proceed());
+  }
+
+  /** Does whatever the present state calls for. */
   #proceed(): void {
-    if (this.size > 0 && this.#round?.awaited.size === 0) this.#closeRound(this.#round);
-    if (this.size === 0) {
-      this.#roundAlarm.clear();
-      this.#onEmpty();
-    } else if (!this.#round && this.#needsAttempt) {
-      const pauseMs = this.#traffic.spend(0);
-      if (pauseMs > 0) this.#roundAlarm.set(pauseMs, this.#proceed.bind(this));
-      else this.#beginAttempt();
+    this.#soon.clear();
+    if (this.size > 0) {
+      for (const table of this.#seating.tables) this.#disputes.settle(table);
+      this.#seating.regroup();
+      for (const table of this.#seating.tables) table.proceed();
+      if (!this.#ticker.isSet) this.#ticker.set(TICK_MS, () => this.#tick());
     }
+    if (this.size > 0) return;
+    for (const part of [this.post, ...this.#seating.tables]) part.stop();
+    this.#ticker.clear();
+    this.#soon.clear();
+    this.#onEmpty();
   }
 
-  #beginAttempt(): void {
-    const { clock } = this.#environment;
-    const ring = this.#chooseRing();
-    this.#needsAttempt = false;
-    if (ring.length === 0) return;
-
-    const lineupsInUse = new Set(ring.map(({ epoch }) => epoch));
-    for (const lineup of this.#inUse) if (!lineupsInUse.has(lineup)) this.#inUse.delete(lineup);
-    this.#latest = {
-      attemptId: this.#environment.randomBytes(ATTEMPT_ID_BYTES),
-      serial: (this.#latest?.serial ?? 0) + 1,
-      ring,
-      hasAnnouncedDeparture: false,
-    };
-    this.#startedAt = clock.now();
-    this.#openRound(this.#latest, 1);
-    this.#traffic.spend(announceAttempt(this.#latest));
+  #tick(): void {
+    const now = this.#environment.clock.now();
+    for (const occupant of this.#goingAway) {
+      if (now - (occupant.awaySince ?? now) >= GOING_AWAY_MS)
+        this.evict(occupant, CLOSE.normal, 'its page has closed');
+    }
+    for (const occupant of this.#occupants.values()) {
+      const reason = occupant.isOld ? undefined : this.#presence.check(occupant);
+      if (reason) this.evict(occupant, CLOSE.expired, reason);
+    }
+    for (const table of this.#seating.tables) this.#renewSeatKeys(table, now);
+    this.post.sweep(this.#occupants.values());
+    this.#proceed();
   }
 
-  #chooseRing(): Occupant[] {
-    let ring = [...this.#occupants].filter((occupant) => occupant.waitingOn.size === 0);
-    if (this.#fruitless >= FRUITLESS_WITH_NEWCOMERS) ring = withoutNewcomers(ring);
-    const chosen = new Set(ring);
-    for (const occupant of this.#occupants) {
-      if (chosen.has(occupant)) continue;
-      occupant.inRingSince = Infinity;
-      this.#limitWait(occupant);
+  /** A seat whose last sign of life is too old would shorten the life of every epoch. */
+  #renewSeatKeys({ seats, officers }: Table, now: number): void {
+    const ageMs = roomAgeOf(seats);
+    for (const occupant of seats) {
+      if (this.#keys.isDue(occupant, ageMs)) this.#keys.challenge(occupant, officers);
+      if (now - (this.#keys.challengedAt(occupant) ?? now) > (3 * ageMs) / 8) {
+        this.evict(occupant, CLOSE.expired, 'its seat key is too old for the maximum epoch age');
+      }
     }
-    return ring;
-  }
-
-  #openRound(lineup: Lineup, number: number): void {
-    const round = (this.#round = new Round(lineup, number));
-    this.#roundAlarm.set(this.#environment.limits.roundTimeoutMs, () => {
-      for (const late of round.awaited)
-        this.#evict(late, CLOSE.late, `no answer in round ${number}`);
-      this.#proceed();
-    });
-  }
-
-  #closeRound(round: Round): void {
-    const { lineup, number, answers } = round;
-    const evict = this.#evict.bind(this);
-    if (round.count('object') > 0) {
-      judgeObjections(round, evict);
-      this.#endAttempt(lineup, 'objection');
-      return;
-    }
-    // Only those who remain count. Members that share an epoch must be admitted even if every senior
-    // has left, since they would refuse one of their number who was set aside and came back.
-    const seniors = seniorsOf([...answers.keys()]);
-    const isVouchedFor = seniors.some((it) => answers.get(it)?.type === 'done');
-    for (const occupant of answers.keys()) {
-      occupant.admitAlarm.clear();
-      occupant.isAdmitted ||= isVouchedFor;
-    }
-
-    if (round.hasLostMember) {
-      this.#endAttempt(lineup, 'departure');
-    } else if (round.count('submit') === answers.size) {
-      this.#traffic.spend(round.sendBundles());
-      this.#openRound(lineup, number + 1);
-    } else if (round.count('done') === answers.size) {
-      this.#failures = 0;
-      for (const occupant of lineup.ring) occupant.strikes = 0;
-      this.#endAttempt(lineup, 'epoch');
-    } else {
-      judgeFailure(round, evict);
-      this.#reorder();
-      this.#endAttempt(lineup, 'failure');
-    }
-  }
-
-  #endAttempt({ ring }: Lineup, outcome: AttemptOutcome): void {
-    const { clock, observer } = this.#environment;
-    this.#round = undefined;
-    this.#roundAlarm.clear();
-    this.#fruitless = outcome === 'epoch' ? 0 : this.#fruitless + 1;
-    this.#needsAttempt ||=
-      outcome !== 'epoch' ||
-      [...this.#occupants].some((it) => !it.isAdmitted && it.waitingOn.size === 0);
-    observer.attemptEnded?.(this.#id, outcome, ring.length, clock.now() - this.#startedAt);
-  }
-
-  // Reversing swaps every member's two neighbours, which a shuffle of three might not.
-  #reorder(): void {
-    const occupants = [...this.#occupants];
-    if (this.#failures++ % 2 === 0) {
-      this.#occupants = new Set(occupants.reverse());
-      return;
-    }
-    const random = this.#environment.randomBytes(4 * occupants.length);
-    const lots = new DataView(random.buffer, random.byteOffset);
-    const drawn = occupants.map((occupant, i) => ({ occupant, lot: lots.getUint32(4 * i) }));
-    this.#occupants = new Set(drawn.sort((a, b) => a.lot - b.lot).map(({ occupant }) => occupant));
   }
 }

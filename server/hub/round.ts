@@ -1,8 +1,8 @@
-import { encode } from '../../src/base/codec.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
-import { type FrameOf, relayFrames } from '../../src/wire/frames.js';
-import { MAX_ROUNDS } from '../../src/wire/limits.js';
-import { type Lineup, type Occupant, seniorsOf } from './occupant.js';
+import type { Answer, FromMember, FromRelay } from '../../src/wire/frames.js';
+import { MAX_ROUNDS, SLICE_BYTES } from '../../src/wire/limits.js';
+import { keyedOrAll, type Lineup } from './lineup.js';
+import { type Occupant, Parcel } from './occupant.js';
 import { Violation } from './types.js';
 
 /** All of one round's broadcasts together. */
@@ -10,10 +10,8 @@ const MAX_BROADCAST_BYTES = 2 * 1024 * 1024;
 /** A bundle with directs needs its own copy of the broadcasts. This bounds all the copies. */
 const MAX_COPIED_BYTES = 64 * 1024 * 1024;
 
-export type Answer = FrameOf<'submit' | 'done' | 'object' | 'complain'>;
-
 /** The commonest length, so that one member cannot spoil the others' broadcasts. */
-function commonestLength(submissions: readonly FrameOf<'submit'>[]): number {
+function commonestLength(submissions: readonly FromMember<'submit'>[]): number {
   const counts = new Map<number, number>();
   for (const { broadcast } of submissions) {
     counts.set(broadcast.length, (counts.get(broadcast.length) ?? 0) + 1);
@@ -21,22 +19,14 @@ function commonestLength(submissions: readonly FrameOf<'submit'>[]): number {
   return [...counts].reduce((best, entry) => (entry[1] > best[1] ? entry : best))[0];
 }
 
-function isTooLarge({ broadcast, directs }: FrameOf<'submit'>, size: number): boolean {
+function isTooLarge({ broadcast, directs }: FromMember<'submit'>, size: number): boolean {
   const total = broadcast.length * size;
   return total > MAX_BROADCAST_BYTES || (directs.length > 0 && total * size > MAX_COPIED_BYTES);
 }
 
 function positionsIn(answer: Answer): readonly number[] {
-  switch (answer.type) {
-    case 'submit':
-      return answer.directs.map(({ position }) => position);
-    case 'object':
-      return [...answer.refused, ...answer.undecided];
-    case 'complain':
-      return answer.suspects;
-    case 'done':
-      return [];
-  }
+  if (answer.type === 'submit') return answer.directs.map(({ position }) => position);
+  return answer.type === 'complain' ? answer.suspects : [];
 }
 
 /** Collects one answer from each member of an attempt. */
@@ -54,11 +44,15 @@ export class Round {
   }
 
   record(occupant: Occupant, answer: Answer): void {
-    const size = this.lineup.ring.length;
+    const { ring, roster, keeper } = this.lineup;
+    const size = ring.length;
+    const isLast = answer.type === 'done' || answer.type === 'hand';
     const isOutOfTurn =
       !this.awaited.has(occupant) ||
-      (answer.type === 'object' && this.number > 1) ||
-      (answer.type === 'done' && this.number === 1 && size > 1) ||
+      (answer.type === 'object' && this.number > 1 && occupant !== keeper) ||
+      (isLast && this.number === 1 && size > 1) ||
+      (isLast && (answer.type === 'hand') !== (occupant === keeper)) ||
+      (answer.type === 'submit' && size === 1 && keeper !== undefined) ||
       (answer.type === 'submit' && this.number > MAX_ROUNDS);
     if (isOutOfTurn) throw new Violation(CLOSE.malformed, `a ${answer.type} frame out of turn`);
     if (positionsIn(answer).some((position) => position >= size)) {
@@ -66,6 +60,9 @@ export class Round {
     }
     if (answer.type === 'submit' && isTooLarge(answer, size)) {
       throw new Violation(CLOSE.frameTooLarge, 'a broadcast too large for this roster');
+    }
+    if (answer.type === 'hand' && answer.slices.length !== SLICE_BYTES * (roster.length - 1)) {
+      throw new Violation(CLOSE.malformed, 'a hand-over without a slice for each seat');
     }
     this.awaited.delete(occupant);
     this.answers.set(occupant, answer);
@@ -85,12 +82,12 @@ export class Round {
   /** Sends each member its bundle, and returns the bytes sent. Every member must have submitted. */
   sendBundles(): number {
     const { ring } = this.lineup;
-    const submissionsOf = (occupants: readonly Occupant[]): FrameOf<'submit'>[] =>
+    const submissionsOf = (occupants: readonly Occupant[]): FromMember<'submit'>[] =>
       occupants.map((it) => this.answers.get(it)).filter((answer) => answer?.type === 'submit');
     const submissions = submissionsOf(ring);
-    const width = commonestLength(submissionsOf(seniorsOf(ring)));
+    const width = commonestLength(submissionsOf(keyedOrAll(ring)));
     const broadcasts = new Uint8Array(width * ring.length);
-    const directsTo = new Map<number, FrameOf<'bundle'>['directs'][number][]>();
+    const directsTo = new Map<number, FromRelay<'bundle'>['directs'][number][]>();
     submissions.forEach(({ broadcast, directs }, sender) => {
       if (broadcast.length !== width) return;
       broadcasts.set(broadcast, sender * width);
@@ -102,18 +99,15 @@ export class Round {
       }
     });
 
-    let shared: Uint8Array | undefined;
-    let sent = 0;
-    ring.forEach((occupant, position) => {
+    const shared = new Parcel({ type: 'bundle', broadcasts, directs: [] });
+    return ring.reduce((sent, occupant, position) => {
       const directs = directsTo.get(position);
-      if (directs) {
-        sent += occupant.send({ type: 'bundle', broadcasts, directs });
-      } else {
-        shared ??= encode(relayFrames, { type: 'bundle', broadcasts, directs: [] });
-        occupant.link.send(shared);
-        sent += shared.length;
-      }
-    });
-    return sent;
+      return (
+        sent +
+        (directs
+          ? occupant.send({ type: 'bundle', broadcasts, directs })
+          : occupant.deliver(shared))
+      );
+    }, 0);
   }
 }

@@ -23,4 +23,11 @@ export class TokenBucket {
     this.#updatedAt = now;
     return Math.max(0, -this.#balance / this.#perMs);
   }
+
+  /** Spends one, unless that would take the balance below zero. */
+  take(): boolean {
+    if (this.spend(1) === 0) return true;
+    this.spend(-1);
+    return false;
+  }
 }

@@ -1,4 +1,5 @@
 import type { Clock } from '../../src/base/clock.js';
+import type { RandomBytes } from '../../src/base/random.js';
 import type { CloseCode } from '../../src/wire/close-codes.js';
 
 /** The way to one member. Neither method may call back into the hub before it returns. */
@@ -11,7 +12,8 @@ export interface Link {
 /** The way from one member. Both methods do nothing once the hub has closed the link. */
 export interface Inlet {
   receive(frame: Uint8Array): void;
-  end(): void;
+  /** The connection has ended, with the member's close code if it gave one. */
+  end(code?: number): void;
 }
 
 export interface HubLimits {
@@ -25,6 +27,14 @@ export interface HubLimits {
   readonly roundTimeoutMs: number;
   /** How long a newcomer may wait for the members' policies to answer. */
   readonly admitTimeoutMs: number;
+  /** The same in a room whose invite has a waiting room. */
+  readonly hostWaitMs: number;
+  /** How long a seat outlives its connection, or its member's silence. */
+  readonly awayTimeoutMs: number;
+  /** What may wait for one member that does not read. */
+  readonly maxBacklogBytes: number;
+  /** With 2, members that speak only wire version 1 are refused. */
+  readonly minWireVersion: number;
 }
 
 export const DEFAULT_HUB_LIMITS: HubLimits = {
@@ -36,9 +46,13 @@ export const DEFAULT_HUB_LIMITS: HubLimits = {
   bytesPerSecond: 4 * 1024 * 1024,
   roundTimeoutMs: 10_000,
   admitTimeoutMs: 120_000,
+  hostWaitMs: 12 * 3_600_000,
+  awayTimeoutMs: 120_000,
+  maxBacklogBytes: 8 * 1024 * 1024,
+  minWireVersion: 1,
 };
 
-export type AttemptOutcome = 'epoch' | 'departure' | 'objection' | 'failure';
+export type AttemptOutcome = 'epoch' | 'departure' | 'objection' | 'failure' | 'late';
 
 /** For metrics and logs. */
 export interface HubObserver {
@@ -51,7 +65,7 @@ export interface HubEnvironment {
   readonly limits: HubLimits;
   readonly clock: Clock;
   readonly observer: HubObserver;
-  randomBytes(length: number): Uint8Array;
+  readonly randomBytes: RandomBytes;
 }
 
 /** A member broke a rule, and loses its connection with this code. */

@@ -65,11 +65,11 @@ export class Admission {
 
   async #judge(
     authorize: Authorize,
-    { roomId, frame }: JoinRequest,
+    { roomId, join }: JoinRequest,
     caller: Caller,
   ): Promise<Violation | undefined> {
     const { limits, logger } = this.#settings;
-    const token = Buffer.from(frame.token).toString();
+    const token = Buffer.from(join.token).toString();
     try {
       const request = { token, roomId, ...caller };
       const verdict = await askWithin(limits.authorizeTimeoutMs, authorize, request);

@@ -1,13 +1,11 @@
 import { checkInteger, checkOptions } from '../../src/base/checks.js';
-import { MAX_MEMBERS } from '../../src/wire/limits.js';
+import { MAX_MEMBERS, WIRE_VERSION } from '../../src/wire/limits.js';
 import { DEFAULT_HUB_LIMITS, type HubLimits } from '../hub/types.js';
 
 export interface RelayLimits extends HubLimits {
   readonly maxConnections: number;
   /** An IPv6 address counts as its /64 network. */
   readonly maxConnectionsPerAddress: number;
-  /** What may wait to be written to one member. */
-  readonly maxBacklogBytes: number;
   /** The time to a connection's first frame. */
   readonly joinTimeoutMs: number;
   readonly authorizeTimeoutMs: number;
@@ -24,7 +22,6 @@ export const DEFAULT_LIMITS: RelayLimits = {
   ...DEFAULT_HUB_LIMITS,
   maxConnections: 20_000,
   maxConnectionsPerAddress: 2048,
-  maxBacklogBytes: 8 * MIB,
   joinTimeoutMs: 10_000,
   authorizeTimeoutMs: 10_000,
   pingIntervalMs: 25_000,
@@ -53,6 +50,9 @@ export const LIMIT_RANGES: Record<keyof RelayLimits, Range> = {
   authorizeTimeoutMs: DURATION,
   roundTimeoutMs: DURATION,
   admitTimeoutMs: DURATION,
+  hostWaitMs: DURATION,
+  awayTimeoutMs: DURATION,
+  minWireVersion: [1, WIRE_VERSION],
   pingIntervalMs: DURATION,
   closeTimeoutMs: DURATION,
 };

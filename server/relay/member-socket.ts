@@ -164,7 +164,7 @@ export class MemberSocket implements Link {
     this.#alarm.clear();
     // The hub may be the caller, and must not be entered twice.
     queueMicrotask(() => {
-      this.#inlet.end();
+      this.#inlet.end(end.by === 'member' ? end.code : undefined);
       this.#inlet = ENDED_INLET;
     });
     return end;

@@ -5,7 +5,7 @@ import type { Link, Inlet } from '../hub/types.js';
 const MAX_HELD_FRAMES = 8;
 const MAX_HELD_BYTES = 16 * 1024;
 
-/** Stands in for a inlet while its join waits on something, and holds what arrives meanwhile. */
+/** Stands in for an inlet while its join waits on something, and holds what arrives meanwhile. */
 export class PendingInlet implements Inlet {
   readonly #link: Link;
   #inlet: Inlet | undefined;
@@ -36,9 +36,9 @@ export class PendingInlet implements Inlet {
     }
   }
 
-  end(): void {
+  end(code?: number): void {
     this.#hasEnded = true;
     this.#held = [];
-    this.#inlet?.end();
+    this.#inlet?.end(code);
   }
 }

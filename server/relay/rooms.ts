@@ -97,9 +97,9 @@ export class LocalRooms implements Rooms {
           this.#abandon(roomId, error);
         }
       },
-      end: (): void => {
+      end: (code): void => {
         try {
-          inlet.end();
+          inlet.end(code);
         } catch (error) {
           this.#abandon(roomId, error);
         }

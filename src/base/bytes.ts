@@ -66,7 +66,12 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** For public values only. */
 export function toHex(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+  const digits = new Array<number>(2 * bytes.length);
+  for (let i = 0; i < digits.length; i++) {
+    const value = ((bytes[i >> 1] ?? 0) >> (i & 1 ? 0 : 4)) & 15;
+    digits[i] = value + (value < 10 ? 48 : 87);
+  }
+  return decoder.decode(new Uint8Array(digits));
 }
 
 /** For public values that are known to be hexadecimal. */

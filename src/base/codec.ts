@@ -39,10 +39,11 @@ export interface Layout<T> {
 export type ValueOf<L> = L extends Layout<infer T> ? T : never;
 
 function unsigned(length: number): Layout<number> {
+  const limit = 256 ** length;
   return {
     size: () => length,
     write(value, target, offset): number {
-      if (!(value >= 0 && value < 256 ** length)) throw new RangeError('An integer is too large');
+      if (!(value >= 0 && value < limit)) throw new RangeError('An integer is too large');
       for (let i = 0; i < length; i++) target[offset + i] = value >>> (8 * (length - 1 - i));
       return offset + length;
     },
@@ -89,6 +90,37 @@ export function bytes(maxLength = Infinity): Layout<Uint8Array> {
       const length = u32.read(reader);
       if (length > maxLength) throw new MalformedError(`a field is over ${maxLength} bytes`);
       return reader.view(length);
+    },
+  };
+}
+
+/** All that is left of the input, as a view. It can only come last. */
+export const rest: Layout<Uint8Array> = {
+  size: (value) => value.length,
+  write(value, target, offset): number {
+    target.set(value, offset);
+    return offset + value.length;
+  },
+  read: (reader) => reader.view(reader.remaining),
+};
+
+/** A u8 length and then the bytes. Reads a view of the input. */
+export const shortBytes: Layout<Uint8Array> = {
+  size: (value) => 1 + value.length,
+  write: (value, target, offset) =>
+    rest.write(value, target, u8.write(value.length, target, offset)),
+  read: (reader) => reader.view(u8.read(reader)),
+};
+
+/** One of a few names, written as its index. */
+export function choice<const Name extends string>(names: readonly Name[]): Layout<Name> {
+  return {
+    size: () => 1,
+    write: (name, target, offset) => u8.write(names.indexOf(name), target, offset),
+    read(reader): Name {
+      const name = names[u8.read(reader)];
+      if (name === undefined) throw new MalformedError('a choice is unknown');
+      return name;
     },
   };
 }

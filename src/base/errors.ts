@@ -40,28 +40,36 @@ export type ErrorCode =
   | 'wrong-sender'
   | 'epoch-expired';
 
-/** One seat in a room. An identity that joins twice, or reconnects, has a new `id` each time. */
+/** One seat in a room. An identity that joins twice has a new `id` each time. */
 export interface Member {
   readonly id: string;
   /** Chosen by the member. Only the fingerprint says who it is. */
   readonly name: string;
   readonly fingerprint: string;
+  /** What the member's app gave to `joinRoom`. Nobody has checked what it says. */
+  readonly metadata?: string | Uint8Array;
 }
+
+/** Why a member was refused or removed. */
+export type RefusalReason = 'denied' | 'timeout' | 'locked' | 'banned';
 
 export class ConclaveError extends Error {
   override readonly name: string = 'ConclaveError';
   readonly code: ErrorCode;
   /** The members that the failure is about, if any. */
   readonly members: readonly Member[];
+  /** Set on some errors with the code `refused` or `removed`. */
+  declare readonly reason?: RefusalReason;
 
   constructor(
     code: ErrorCode,
     message: string,
-    details: { members?: readonly Member[]; cause?: unknown } = {},
+    details: { members?: readonly Member[]; cause?: unknown; reason?: RefusalReason } = {},
   ) {
     super(message, 'cause' in details ? { cause: details.cause } : undefined);
     this.code = code;
     this.members = details.members ?? [];
+    if (details.reason) Object.assign(this, { reason: details.reason });
   }
 }
 
@@ -75,4 +83,11 @@ export function quote(text: string): string {
 
 export function describeMember(member: Member): string {
   return `${quote(member.name)} (${member.fingerprint.slice(0, 8)})`;
+}
+
+/** The app's own error surfaces as uncaught, away from the library's state. */
+export function throwUncaught(error: unknown): void {
+  queueMicrotask(() => {
+    throw error;
+  });
 }

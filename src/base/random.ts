@@ -1,5 +1,8 @@
 import type { Bytes } from './bytes.js';
 
+/** Randomness as the room and relay state machines see it, so that a simulation can supply its own. */
+export type RandomBytes = (length: number) => Uint8Array;
+
 // One call to the system's generator costs as much as a tenth of an ML-KEM operation, so bytes
 // are drawn in blocks and wiped as they are handed out.
 const POOL_BYTES = 4096;

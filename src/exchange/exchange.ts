@@ -41,6 +41,8 @@ export interface PairExchange {
   readonly name: string;
   /** The kind of long-term key that both parties hold. */
   readonly keys: KeyScheme;
+  /** The KEM of its short-lived keys, if it has one. */
+  readonly ephemeralKem?: EphemeralKem;
   /** The length of each message, in order. Callers check them. */
   readonly messageLengths: readonly number[];
   initiate(setup: PairSetup): Conversation;

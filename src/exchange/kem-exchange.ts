@@ -111,6 +111,7 @@ export function kemExchange(parts: KemExchangeParts): PairExchange {
   return {
     name,
     keys: staticKem,
+    ephemeralKem,
     messageLengths: [
       staticCipherBytes + ephemeralKem.lengths.publicKey,
       staticCipherBytes + ephemeralKem.lengths.cipherText,

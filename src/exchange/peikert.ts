@@ -159,6 +159,7 @@ export async function peikert(options: PeikertOptions = {}): Promise<Exchange> {
   return createExchange({
     name: `Peikert(${kem.name},${scheme.name})`,
     keys: scheme,
+    ephemeralKem: kem,
     messageLengths: [
       SESSION_ID_BYTES + kem.lengths.publicKey,
       kem.lengths.cipherText + proofBytes,

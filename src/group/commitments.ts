@@ -48,7 +48,8 @@ export function kemCommitment(kem: KemLike): Commitment {
   ): Promise<Bytes> {
     const publicKey = setup.publicKeyAt(position);
     const seed = opening.subarray(PAIR_KEY_BYTES, -IV_BYTES);
-    const coins = hash('commit coins', [seed], kem.lengths.coins);
+    const inputs = setup.hidesCommitments ? [seed, setup.inviteSecret] : [seed];
+    const coins = hash('commit coins', inputs, kem.lengths.coins);
     const plaintext = concat(uint32(position), opening.subarray(0, PAIR_KEY_BYTES));
     const secrets: Uint8Array[] = [coins, plaintext];
     try {

@@ -31,6 +31,8 @@ export interface GroupSetup {
   /** Commits to the suite, the room, the attempt and the ordered roster. */
   readonly context: Uint8Array;
   readonly inviteSecret: Uint8Array;
+  /** Set when no member speaks wire version 1. The relay can then not recompute a commitment. */
+  readonly hidesCommitments?: boolean;
   readonly own: StaticKeyPair;
   /** Throws a GroupFault if that member's key is missing or bad. */
   publicKeyAt(position: number): StaticPublicKey;

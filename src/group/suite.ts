@@ -5,6 +5,9 @@ import { hash } from '../core/hash.js';
 import { loadCore } from '../core/load.js';
 import type { Backend } from '../core/module.js';
 import { isKem, type KeyScheme } from '../kem/held-keys.js';
+import { isSingleUse } from '../kem/single-use.js';
+import type { KemLike } from '../kem/types.js';
+import type { PairExchange } from '../exchange/exchange.js';
 import { fsxy, type FsxyOptions } from '../exchange/fsxy.js';
 import { edgeExchangeOf, type Exchange } from '../exchange/two-party.js';
 import { mlDsa65 } from '../sign/ml-dsa.js';
@@ -15,6 +18,8 @@ import type { GroupSetup, Rounds } from './rounds.js';
 
 export const SUITE_ID_BYTES = 8;
 const MAX_RING_MEMBERS = 4096;
+// With its signature, a seat key or an opening then fits the smallest frame that a relay can set.
+const MAX_SEAT_KEY_BYTES = 12_000;
 
 /** A group protocol and its parts. Every member of a room runs the same one. */
 export interface Suite {
@@ -30,6 +35,8 @@ export interface SuiteParts extends Suite {
   readonly signature: PreparingSignature;
   /** Whether a member needs the handshake keys of everyone, and not only of its two neighbours. */
   readonly needsEveryPublicKey: boolean;
+  /** The KEM of seat keys. Without one that can be used many times, the ring is always everyone. */
+  readonly handOverKem?: KemLike | undefined;
   run(setup: GroupSetup): Rounds<Bytes>;
 }
 
@@ -50,6 +57,12 @@ function commitmentNamed(name: string, keys: KeyScheme): Commitment {
     'invalid-argument',
     `The 'kem' commitment encrypts to long-term KEM keys, but this exchange has ${keys.name} keys`,
   );
+}
+
+function handOverKemOf({ ephemeralKem: kem }: PairExchange): KemLike | undefined {
+  if (!kem || isSingleUse(kem)) return undefined;
+  const { publicKey, cipherText } = kem.lengths;
+  return Math.max(publicKey, cipherText) <= MAX_SEAT_KEY_BYTES ? kem : undefined;
 }
 
 /** The ring protocol. With no options, this is the default suite. */
@@ -85,6 +98,7 @@ export async function ringSuite(options: RingSuiteOptions = {}): Promise<Suite> 
       handshakeKeys: exchange.keys,
       signature,
       needsEveryPublicKey: commitment.needsEveryPublicKey,
+      handOverKem: handOverKemOf(exchange),
       run: (setup) => runRing(exchange, commitment, setup),
     },
     {},

@@ -1,6 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { type Bytes, concat, encodeText, equalBytes, NO_BYTES, wipe } from '../base/bytes.js';
-import { checkOptions } from '../base/checks.js';
+import { checkOptions, wrongType } from '../base/checks.js';
 import { ConclaveError } from '../base/errors.js';
 import { randomBytes } from '../base/random.js';
 import { hash } from '../core/hash.js';
@@ -11,18 +11,25 @@ import { checkIdentity, type Identity } from './identity.js';
 import { fromTextForm, toTextForm } from './text-form.js';
 
 const SECRET_BYTES = 32;
-// A payload is a flag that says whether a host follows, the suite id, the secret, and the host.
+// A payload is a byte of flags, the suite id, the secret, and the host if there is one.
+const FLAG = { host: 1, hostAdmits: 2, contributory: 4 } as const;
 const HOST_OFFSET = 1 + SUITE_ID_BYTES + SECRET_BYTES;
 
 export interface InviteOptions {
   suite?: Suite;
   /** An identity or its fingerprint. Only the host may then remove members or lock the room. */
   host?: Identity | string;
+  /** With `'host'`, nobody gets a key until the host has let them in. */
+  admission?: 'open' | 'host';
+  /** Every member takes part in making every key, so the room waits for its slowest member. */
+  contributory?: boolean;
 }
 
 /** What an invite gives a member. Only `accessProof` and `roomId` ever reach the relay. */
 export interface InviteKeys {
   readonly host: string | undefined;
+  readonly hostAdmits: boolean;
+  readonly isContributory: boolean;
   readonly accessProof: Bytes;
   readonly roomId: Bytes;
   readonly cardKey: Bytes;
@@ -35,34 +42,70 @@ function hostFingerprint(host: InviteOptions['host']): Uint8Array {
   return parseFingerprint(host, "host's fingerprint");
 }
 
+function flagsOf({ host, admission = 'open', contributory = false }: InviteOptions): number {
+  if (!['open', 'host'].includes(admission)) {
+    throw new ConclaveError('invalid-argument', "admission is 'open' or 'host'");
+  }
+  if (admission === 'host' && host === undefined) {
+    throw new ConclaveError('invalid-argument', "admission: 'host' needs the option host");
+  }
+  if (typeof contributory !== 'boolean') throw wrongType('contributory', 'a boolean', contributory);
+  return (
+    (host === undefined ? 0 : FLAG.host) |
+    (admission === 'host' ? FLAG.hostAdmits : 0) |
+    (contributory ? FLAG.contributory : 0)
+  );
+}
+
+/** An invite is of version 2 only if it needs to be, so that old members can use the others. */
+function textOf(payload: Uint8Array): string {
+  return toTextForm('invite', payload, versionFor(payload[0] ?? 0));
+}
+
+function versionFor(flags: number): number {
+  return flags > FLAG.host ? 2 : 1;
+}
+
 /** Makes a new room. The text is secret: put it in a URL's fragment, which servers never see. */
 export async function createInvite(options: InviteOptions = {}): Promise<string> {
-  checkOptions('The options of createInvite', options, ['suite', 'host']);
+  checkOptions('The options of createInvite', options, [
+    'suite',
+    'host',
+    'admission',
+    'contributory',
+  ]);
+  const flags = flagsOf(options);
   const suite = await resolveSuite(options.suite);
   const host = hostFingerprint(options.host);
   const secret = randomBytes(SECRET_BYTES);
-  const payload = concat(Uint8Array.of(host.length > 0 ? 1 : 0), suite.id, secret, host);
-  const invite = toTextForm('invite', payload);
+  const payload = concat(Uint8Array.of(flags), suite.id, secret, host);
+  const invite = textOf(payload);
   wipe(secret, payload);
   return invite;
 }
 
 function readPayload(invite: unknown): Bytes {
-  const lengthFor = (flag: number): number => HOST_OFFSET + (flag ? FINGERPRINT_BYTES : 0);
-  const payload = fromTextForm('invite', invite, lengthFor);
-  if (payload[0] === 0 || payload[0] === 1) return payload;
-  wipe(payload);
-  throw new ConclaveError('invalid-invite', 'The invite is malformed: its flag is neither 0 nor 1');
+  return fromTextForm('invite', invite, (flags, { version }) => {
+    const isKnown = flags < 2 * FLAG.contributory && (flags & 3) !== FLAG.hostAdmits;
+    if (!isKnown || versionFor(flags) !== version) {
+      throw new ConclaveError('invalid-invite', 'The invite is mistyped: its flags are unknown');
+    }
+    return HOST_OFFSET + (flags & FLAG.host ? FINGERPRINT_BYTES : 0);
+  });
+}
+
+function has(payload: Uint8Array, flag: number): boolean {
+  return ((payload[0] ?? 0) & flag) !== 0;
 }
 
 function hostIn(payload: Uint8Array): string | undefined {
-  return payload[0] ? formatFingerprint(payload.subarray(HOST_OFFSET)) : undefined;
+  return has(payload, FLAG.host) ? formatFingerprint(payload.subarray(HOST_OFFSET)) : undefined;
 }
 
 /** Checks pasted text without joining, and returns the bare invite and its host, if it has one. */
 export function parseInvite(pasted: string): { invite: string; host: string | undefined } {
   const payload = readPayload(pasted);
-  const parsed = { invite: toTextForm('invite', payload), host: hostIn(payload) };
+  const parsed = { invite: textOf(payload), host: hostIn(payload) };
   wipe(payload);
   return parsed;
 }
@@ -84,6 +127,8 @@ export function openInvite(invite: unknown, suite: SuiteParts): InviteKeys {
     const accessProof = hash('access proof', [payload], ACCESS_PROOF_BYTES);
     return {
       host: hostIn(payload),
+      hostAdmits: has(payload, FLAG.hostAdmits),
+      isContributory: has(payload, FLAG.contributory),
       accessProof,
       roomId: roomIdOf(accessProof),
       cardKey: hash('card key', [payload]),

@@ -6,25 +6,26 @@ import { base32Length, decodeBase32, encodeBase32 } from './base32.js';
 import { appendChecksum, CHECKSUM_BYTES, endsInChecksum } from './checksum.js';
 
 const VERSION = 1;
+const NEWEST_INVITE_VERSION = 2;
 const MAX_PASTED_CHARACTERS = 65_536;
+const MAX_RULES_CHARACTERS = 4 * 1024 * 1024;
+const HEAD_CHARACTERS = 8;
 
 const NOUNS = {
   invite: 'invite',
   identity: 'identity',
   public: 'public identity',
   login: 'login proof',
+  rules: 'text of rules',
 } as const;
 
 type Kind = keyof typeof NOUNS;
 
 /** Takes out what editors, mail and URLs add to pasted text, and folds case. */
-export function tidyPasted(name: string, pasted: unknown): string {
+export function tidyPasted(name: string, pasted: unknown, limit = MAX_PASTED_CHARACTERS): string {
   checkString(name, pasted);
-  if (pasted.length > MAX_PASTED_CHARACTERS) {
-    throw new ConclaveError(
-      'invalid-argument',
-      `${name} is over ${MAX_PASTED_CHARACTERS} characters long`,
-    );
+  if (pasted.length > limit) {
+    throw new ConclaveError('invalid-argument', `${name} is over ${limit} characters long`);
   }
   return pasted
     .replace(/^[ >]*>/gm, '')
@@ -33,28 +34,28 @@ export function tidyPasted(name: string, pasted: unknown): string {
     .toLowerCase();
 }
 
-export function toTextForm(kind: Kind, payload: Uint8Array): string {
+export function toTextForm(kind: Kind, payload: Uint8Array, version = VERSION): string {
   const checked = appendChecksum(payload);
-  const text = `conclave-${kind}-${VERSION}-${encodeBase32(checked)}`;
+  const text = `conclave-${kind}-${version}-${encodeBase32(checked)}`;
   wipe(checked);
   return text;
 }
 
 /**
  * Finds the form anywhere in pasted text. `payloadLength` tells the whole length from the first
- * byte, so that words after the form do no harm.
+ * bytes, so that words after the form do no harm.
  */
 export function fromTextForm(
   kind: Kind,
   pasted: unknown,
-  payloadLength: (firstByte: number) => number,
+  payloadLength: (firstByte: number, form: { version: number; head: Uint8Array }) => number,
 ): Bytes {
   const fail = (problem: string): ConclaveError =>
     new ConclaveError(
-      `invalid-${kind === 'invite' ? kind : 'identity'}`,
+      kind === 'rules' ? 'invalid-argument' : `invalid-${kind === 'invite' ? kind : 'identity'}`,
       `The ${NOUNS[kind]} ${problem}`,
     );
-  const text = tidyPasted(NOUNS[kind], pasted);
+  const text = tidyPasted(NOUNS[kind], pasted, kind === 'rules' ? MAX_RULES_CHARACTERS : undefined);
   const found = new RegExp(`conclave-${kind}-(\\d{1,4})-([a-z0-9]*)`).exec(text);
   if (!found) {
     const [, other] =
@@ -66,15 +67,19 @@ export function fromTextForm(
     );
   }
   const [, version = '', characters = ''] = found;
-  if (Number(version) !== VERSION) {
+  const newest = kind === 'invite' ? NEWEST_INVITE_VERSION : VERSION;
+  if (Number(version) < VERSION || Number(version) > newest) {
     throw new ConclaveError(
       'version-mismatch',
-      `The ${NOUNS[kind]} has format version ${version}, and this pq-conclave reads version ${VERSION}`,
+      `The ${NOUNS[kind]} has format version ${version}, and this pq-conclave reads version ${newest}`,
     );
   }
 
-  const firstByte = decodeBase32(characters.slice(0, 2))[0] ?? 0;
-  const length = base32Length(payloadLength(firstByte) + CHECKSUM_BYTES);
+  const head = decodeBase32(characters.slice(0, HEAD_CHARACTERS).padEnd(HEAD_CHARACTERS, 'a'));
+  const length = base32Length(
+    payloadLength(head[0] ?? 0, { version: Number(version), head }) + CHECKSUM_BYTES,
+  );
+  wipe(head);
   if (characters.length < length) {
     throw fail(`is cut short or mistyped: ${length - characters.length} characters are missing`);
   }

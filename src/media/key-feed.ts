@@ -1,5 +1,5 @@
 import { ConclaveError } from '../base/errors.js';
-import type { EpochKeys } from '../room/taps.js';
+import type { EpochKeys } from '../room/machine/effects.js';
 import type { Epoch, Room } from '../room/types.js';
 import { followKeys } from './follow-keys.js';
 import type { EpochSecret } from './messages.js';

@@ -2,9 +2,9 @@
 import { type Bytes, wipe } from '../base/bytes.js';
 import { checkOptionalFunction, checkOptions, checkText, wrongType } from '../base/checks.js';
 import { systemClock } from '../base/clock.js';
-import type { Member } from '../base/errors.js';
+import { type Member, throwUncaught } from '../base/errors.js';
 import { randomBytes } from '../base/random.js';
-import type { EpochKeys } from '../room/taps.js';
+import type { EpochKeys } from '../room/machine/effects.js';
 import type { Room } from '../room/types.js';
 import { checkOpenRoom, followKeys } from './follow-keys.js';
 import { HeldEpochs } from './held-epochs.js';
@@ -122,13 +122,6 @@ class KeyRing {
     };
     this.#published = this.#published.then(publish).catch(throwUncaught);
   }
-}
-
-/** The app's errors surface away from the room's own state. */
-function throwUncaught(error: unknown): void {
-  queueMicrotask(() => {
-    throw error;
-  });
 }
 
 function keysOf(epoch: EpochKeys, identityOf: (member: Member) => string): EpochRing {

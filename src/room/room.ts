@@ -1,78 +1,140 @@
-import { copyOf, encodeText, isBytes } from '../base/bytes.js';
-import { checkString, checkText, wrongType } from '../base/checks.js';
+import { encodeText } from '../base/bytes.js';
+import { checkOptionalFunction, checkOptions, checkString, wrongType } from '../base/checks.js';
+import type { Clock } from '../base/clock.js';
 import { ConclaveError, type Member } from '../base/errors.js';
-import type { Card } from '../identity/cards.js';
-import { KIND, MAX_MESSAGE_BYTES } from '../messaging/messages.js';
-import type { LiveEpoch } from './epochs.js';
-import type { Membership } from './membership.js';
-import { tapsOfRooms } from './taps.js';
-import type { Epoch, Room, RoomStatus } from './types.js';
+import { KIND, MAX_MESSAGE_BYTES } from '../messaging/kinds.js';
+import { checkSignal, toBytes, toData, toMetadata, toTopic } from './arguments.js';
+import type { Driver } from './driver.js';
+import { FOLLOW_KEYS } from './key-followers.js';
+import type { Epoch, Room, RoomEvents, RoomStatus, SendOptions } from './types.js';
 
-function encodeMessage(data: unknown): [kind: number, data: Uint8Array] {
-  if (isBytes(data)) return [KIND.bytes, copyOf(data)];
-  if (typeof data !== 'string') throw wrongType('A message', 'a string or a Uint8Array', data);
-  checkText('A message', data);
-  return [KIND.text, encodeText(data)];
+/** `send` is often given to `map` or `forEach`, whose index is no mistake of the caller's. */
+function readSendOptions(options: unknown): SendOptions {
+  if (options === undefined || typeof options === 'number') return {};
+  checkOptions('The options of send', options, ['to', 'topic']);
+  return options as SendOptions;
 }
 
-/** The public face of a membership: it checks arguments, and shows nothing else. */
-export function createRoom(membership: Membership): Room {
-  const { rules, events, taps } = membership.parts;
-  const latest = (): LiveEpoch => {
-    if (membership.latest) return membership.latest;
+function readReceiver(options: SendOptions): string | undefined {
+  if (options.to !== undefined) checkString('to', options.to);
+  return options.to;
+}
+
+function readSource(source: unknown): {
+  stream: ReadableStream<unknown>;
+  size: number | undefined;
+} {
+  if (source instanceof ReadableStream) {
+    if (source.locked)
+      throw new ConclaveError('invalid-argument', 'The stream is locked to another reader');
+    return { stream: source, size: undefined };
+  }
+  const expected = 'a Blob, a ReadableStream or bytes';
+  const blob =
+    source instanceof Blob ? source : new Blob([toBytes('A stream', source, expected) as BlobPart]);
+  return { stream: blob.stream(), size: blob.size };
+}
+
+/** The public face of a room: it checks arguments, and shows nothing else. */
+export function createRoom(driver: Driver, clock: Clock): Room {
+  const { machine, events, streams } = driver;
+  const shown = (): NonNullable<Driver['shown']> => {
+    if (driver.shown) return driver.shown;
     throw new ConclaveError('closed', 'The room has had no epoch');
   };
-  const presentCards = (): Card[] => latest().attempt.peers.map(({ card }) => card);
 
-  const room: Room = Object.freeze({
+  const room: Room = {
     get epoch(): Epoch {
-      return latest().view;
+      return shown().epoch;
     },
     get self(): Member {
-      return latest().attempt.self.member;
+      return shown().self;
     },
     get status(): RoomStatus {
-      return membership.status;
+      return machine.statusAt(clock.now());
     },
     get locked(): boolean {
-      return rules.isLocked;
+      return machine.isLocked;
+    },
+    get rules(): string | undefined {
+      return machine.rules;
     },
 
-    on: events.on.bind(events),
+    on<Name extends keyof RoomEvents>(
+      name: Name,
+      listener: (event: RoomEvents[Name]) => void,
+    ): () => void {
+      const stop = events.on(name, listener);
+      if (name === 'stream') queueMicrotask(() => streams.offerUnclaimed());
+      return stop;
+    },
 
-    async send(data: string | Uint8Array): Promise<void> {
-      const [kind, bytes] = encodeMessage(data);
-      if (bytes.length > MAX_MESSAGE_BYTES) {
-        const text = `A message may take ${MAX_MESSAGE_BYTES} bytes, and this takes ${bytes.length}`;
+    subscribe(topic, listener): () => void {
+      checkString('topic', topic);
+      toTopic(topic);
+      return events.subscribe(topic, listener);
+    },
+
+    async send(message, given): Promise<void> {
+      const options = readSendOptions(given);
+      const [to, topic] = [readReceiver(options), toTopic(options.topic)];
+      const content = toData('A message', message);
+      const isText = typeof content === 'string';
+      const data = isText ? encodeText(content) : content;
+      if (data.length > MAX_MESSAGE_BYTES) {
+        const text = `A message may take ${MAX_MESSAGE_BYTES} bytes, and this takes ${data.length}. Use sendStream`;
         throw new ConclaveError('message-too-large', text);
       }
-      membership.checkOpen();
-      await membership.send(kind, bytes);
+      await driver.call({
+        type: 'send',
+        message: { kind: isText ? KIND.text : KIND.bytes, topic, to, data },
+      });
     },
 
-    rekey: (): Promise<Epoch> => membership.rekey(),
+    async sendStream(source, options = {}): Promise<void> {
+      checkOptions('The options of sendStream', options, [
+        'to',
+        'topic',
+        'metadata',
+        'signal',
+        'onProgress',
+      ]);
+      const { signal, onProgress } = options;
+      const [to, topic, metadata] = [
+        readReceiver(options),
+        toTopic(options.topic),
+        toMetadata(options.metadata),
+      ];
+      checkSignal(signal);
+      checkOptionalFunction('onProgress', onProgress);
+      const { stream, size } = readSource(source);
+      const { epoch, self } = shown();
+      const receivers = epoch.members.filter(({ id }) => id !== self.id && id === (to ?? id));
+      await streams.send(stream, { to, topic, metadata, signal, onProgress, size, receivers });
+    },
 
-    async remove(memberId: string): Promise<Epoch> {
+    rekey: (): Promise<Epoch> => driver.call({ type: 'rekey' }),
+
+    async remove(memberId, given): Promise<Epoch> {
+      const options = typeof given === 'number' ? {} : (given ?? {});
       checkString('memberId', memberId);
-      membership.checkOpen();
-      rules.checkAuthority('remove a member');
-      const present = presentCards();
-      const target = present.find(({ member }) => member.id === memberId);
-      if (!target) throw new ConclaveError('unknown-member', 'No member of this epoch has that id');
-      if (memberId === latest().attempt.self.member.id) {
-        throw new ConclaveError('invalid-argument', 'A member cannot remove itself. Call leave');
-      }
-      return membership.remove(target, present);
+      checkOptions('The options of remove', options, ['ban']);
+      const { ban = false }: { ban?: unknown } = options;
+      if (typeof ban !== 'boolean') throw wrongType('ban', 'a boolean', ban);
+      return driver.call({ type: 'remove', memberId, ban });
     },
 
     async lock(): Promise<void> {
-      membership.checkOpen();
-      rules.checkAuthority('lock the room');
-      await membership.lock(presentCards());
+      await driver.call({ type: 'lock' });
     },
 
-    leave: (): Promise<void> => membership.leave(),
-  });
-  tapsOfRooms.set(room, taps);
-  return room;
+    async unlock(): Promise<void> {
+      await driver.call({ type: 'unlock' });
+    },
+
+    leave: (): Promise<void> => driver.call({ type: 'leave' }),
+  };
+  return Object.freeze(
+    Object.defineProperty(room, FOLLOW_KEYS, { value: driver.follow.bind(driver) }),
+  );
 }

@@ -19,7 +19,7 @@ export function asPreparing(scheme: Signature | PreparingSignature): PreparingSi
     prepareSecretKey(secretKey) {
       let copy: Bytes | undefined = copyOf(secretKey);
       return {
-        sign: (...inputs) => scheme.sign(...inputs, unlessDisposed(copy)),
+        sign: (message, context) => scheme.sign(message, context, unlessDisposed(copy)),
         dispose() {
           wipe(copy);
           copy = undefined;

@@ -55,6 +55,7 @@ export interface Verifier {
 
 /** `dispose` wipes the key. */
 export interface Signer {
-  sign(message: Uint8Array, context: Uint8Array): Bytes;
+  /** A scheme that hedges with 32 bytes takes them from `coins`, if given. */
+  sign(message: Uint8Array, context: Uint8Array, coins?: Uint8Array): Bytes;
   dispose(): void;
 }

@@ -1,6 +1,7 @@
 /** WebSocket close codes. docs/protocol.md says when each is sent. */
 export const CLOSE = {
   normal: 1000,
+  goingAway: 1001,
   frameTooLarge: 1009,
   internalError: 1011,
   restarting: 1012,
@@ -17,6 +18,10 @@ export const CLOSE = {
   refused: 4010,
   removed: 4011,
   faulty: 4012,
+  expired: 4013,
+  waitedTooLong: 4014,
+  locked: 4015,
+  banned: 4016,
 } as const;
 
 export type CloseCode = (typeof CLOSE)[keyof typeof CLOSE];

@@ -9,7 +9,7 @@ import { open, seal } from '../../src/core/aead.js';
 import { openCard, openPublicKey, sealRecords } from '../../src/identity/cards.js';
 import { checkIdentity } from '../../src/identity/identity.js';
 import { KeySchedule } from '../../src/messaging/key-schedule.js';
-import { openMessage, sealMessage } from '../../src/messaging/messages.js';
+import { openMessage, sealMessage } from '../../src/messaging/old-messages.js';
 import { signNotice, verifyNotice } from '../../src/messaging/notices.js';
 import { seeded } from '../support/seeded.js';
 import { fuzz, isSame } from './mutator.js';

@@ -4,7 +4,7 @@ import { createIdentity } from '../../src/index.js';
 import { openCard, sealRecords } from '../../src/identity/cards.js';
 import { checkIdentity } from '../../src/identity/identity.js';
 import { KeySchedule } from '../../src/messaging/key-schedule.js';
-import { openMessage, sealMessage } from '../../src/messaging/messages.js';
+import { openMessage, sealMessage } from '../../src/messaging/old-messages.js';
 import { seeded } from '../support/seeded.js';
 
 const { signature } = await resolveSuite(undefined);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { concat } from '../../src/base/bytes.js';
 import { createIdentity, createInvite } from '../../src/index.js';
-import { tapRoom } from '../../src/room/taps.js';
+import { followKeys } from '../../src/media/follow-keys.js';
 import { checkIdentity } from '../../src/identity/identity.js';
 import { failure } from '../support/failure.js';
 import { changePayloads, flipped, recorder } from '../support/hooks.js';
@@ -31,10 +31,11 @@ async function runMeddledAttempt({ size, victims, round, meddle }) {
       return meddle(frame, { replay: bundles[index][round - 1], position: index, size });
     };
     const firstEpoch = client.room.epoch;
-    tapRoom(client.room, {
+    followKeys(client.room, {
+      ...Object.fromEntries(['abandon', 'begin', 'pause', 'close'].map((name) => [name, () => {}])),
       prepare: async (keys) => void held.get(client.room.self.id)?.add(describeKeys(keys)),
-      sendUnder: (epoch) => {
-        if (!epoch || epoch === firstEpoch) return;
+      send: (epoch) => {
+        if (epoch === firstEpoch) return;
         const lacks = ({ id }) => held.get(id)?.has(describeKeys(epoch)) === false;
         if (epoch.members.some(lacks)) breaches.push(client.name);
       },

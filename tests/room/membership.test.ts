@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { allowList, createIdentity } from '../../src/index.js';
-import { HouseRules } from '../../src/room/house-rules.js';
+import { HouseRules } from '../../src/room/machine/house-rules.js';
 import { failure } from '../support/failure.js';
 import { recorder } from '../support/hooks.js';
 import { World } from '../support/world.js';

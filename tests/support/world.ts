@@ -1,10 +1,10 @@
 // Real members and a real hub, joined by an in-memory network on a virtual clock.
 import { Hub, readJoin } from '../../server/hub/hub.js';
 import { DEFAULT_HUB_LIMITS, Violation } from '../../server/hub/types.js';
-import { decode, encode } from '../../src/base/codec.js';
 import { createIdentity, createInvite } from '../../src/index.js';
 import { joinRoomWith } from '../../src/room/join-room.js';
-import { memberFrames, relayFrames } from '../../src/wire/frames.js';
+import { CLOSE } from '../../src/wire/close-codes.js';
+import { Meddler } from './meddler.js';
 import { seeded } from './seeded.js';
 import { VirtualClock } from './virtual-clock.js';
 
@@ -19,15 +19,6 @@ function pipe(clock, delayMs) {
   };
 }
 
-/** Passes a frame through a test's hook, which returns the frames (or raw bytes) to send instead. */
-function through(hook, layout, bytes) {
-  if (!hook) return [bytes];
-  const frame = decode(layout, bytes.slice());
-  return [hook(frame) ?? frame]
-    .flat()
-    .map((item) => (item instanceof Uint8Array ? item : encode(layout, item)));
-}
-
 export class Client {
   room;
   /** Settles with the room, or with the error that the join ended in. */
@@ -39,11 +30,27 @@ export class Client {
   delayMs = () => 1;
   /** Ends the present connection without a close code. */
   cut = () => {};
+  /** While set, its connections are refused. */
+  isOffline = false;
+  /** While set, the relay refuses its version 2 joins, so that it speaks version 1. */
+  isOld = false;
   /** Ends the seat at the relay, and does not tell this member. */
   unseat = () => {};
   /** Hands this member a frame as if the relay had sent it. */
   inject = (frame) => frame;
-  events = { epoch: [], message: [], status: [], gap: [], warning: [], close: [] };
+  events = {
+    epoch: [],
+    message: [],
+    join: [],
+    leave: [],
+    presence: [],
+    rules: [],
+    status: [],
+    gap: [],
+    warning: [],
+    close: [],
+  };
+  meddler = new Meddler(this);
   name;
   identity;
 
@@ -69,13 +76,22 @@ export class World {
   random;
   invite;
   suite;
+  /** The wire version of members that do not say. */
+  wire;
   #limits;
 
-  static async create({ seed = 0, limits = {}, suite = undefined, host = undefined } = {}) {
+  static async create({
+    seed = 0,
+    limits = {},
+    suite = undefined,
+    wire = 2,
+    ...inviteOptions
+  } = {}) {
     const world = new World();
     world.random = seeded(seed);
     world.suite = suite;
-    world.invite = await createInvite({ suite, host });
+    world.invite = await createInvite({ suite, ...inviteOptions });
+    world.wire = wire;
     world.#limits = { ...DEFAULT_HUB_LIMITS, ...limits };
     world.#startHub();
     return world;
@@ -96,32 +112,39 @@ export class World {
   }
 
   #connect(client: Client, listener) {
-    if (!this.isRelayUp) throw new Error('The relay is down');
+    if (!this.isRelayUp || client.isOffline) throw new Error('The relay is down');
     const { hub } = this;
+    const { meddler } = client;
     const toRelay = pipe(this.clock, () => client.delayMs());
     const toMember = pipe(this.clock, () => client.delayMs());
-    let session;
+    let inlet;
+    let version;
     let isCut = false;
+    let isUnseated = false;
+    const hand = (frames) => {
+      for (const frame of frames) toMember(() => isCut || listener.message(frame));
+    };
     const link = {
-      send: (bytes) => {
-        for (const frame of through(client.down, relayFrames, bytes)) {
-          toMember(() => isCut || listener.message(frame));
-        }
-      },
-      close: (code, reason) => toMember(() => isCut || listener.close(code, reason)),
+      send: (bytes) => isUnseated || hand(meddler.down(bytes)),
+      close: (code, reason) => isUnseated || toMember(() => isCut || listener.close(code, reason)),
     };
     const receive = (frame) => {
       try {
-        if (session) session.receive(frame);
-        else session = hub === this.hub ? hub.join(readJoin(frame), link) : link.close(1006, '');
+        if (inlet) inlet.receive(frame);
+        else if (hub !== this.hub) link.close(ABNORMAL_CLOSURE, '');
+        else inlet = hub.join(readJoin(frame), link);
       } catch (error) {
         if (!(error instanceof Violation)) throw error;
         link.close(error.code, error.message);
       }
     };
-    const close = () => toRelay(() => session?.end());
-    client.inject = (frame) => toMember(() => listener.message(encode(relayFrames, frame)));
-    client.unseat = close;
+    const close = () => toRelay(() => inlet?.end());
+    client.inject = (frame) => hand([meddler.forge(frame, version)]);
+    client.unseat = () => {
+      isUnseated = true;
+      if (version === 2) toRelay(() => inlet?.receive(meddler.leaveFrame));
+      close();
+    };
     client.cut = () => {
       if (isCut) return;
       isCut = true;
@@ -130,9 +153,9 @@ export class World {
     };
     return {
       send: (bytes) => {
-        for (const frame of through(client.up, memberFrames, bytes)) {
-          toRelay(() => isCut || receive(frame));
-        }
+        [version] = bytes;
+        if (version === 2 && client.isOld) return void link.close(CLOSE.versionMismatch, '');
+        for (const frame of meddler.up(bytes)) toRelay(() => isCut || receive(frame));
       },
       close,
     };
@@ -142,11 +165,12 @@ export class World {
   async start(name, { hooks = {}, clock = this.clock, ...options } = {}) {
     const { suite, invite } = this;
     const client = new Client(name, options.identity ?? (await createIdentity({ suite })));
-    Object.assign(client, hooks);
+    Object.assign(client, { isOld: this.wire === 1 }, hooks);
     this.clients.push(client);
     const relay = this.transportFor(client);
     const all = { relay, invite, suite, name, identity: client.identity, ...options };
-    client.joined = joinRoomWith(all, clock, this.random.fraction).then(
+    const randomBytes = this.random.bytes;
+    client.joined = joinRoomWith(all, clock, randomBytes).then(
       (room) => {
         client.events.epoch.push(room.epoch);
         for (const [event, seen] of Object.entries(client.events)) {

@@ -1,0 +1,140 @@
+// Seat keys: the relay asks each seat for a fresh one in turn, and offers them to those who need them.
+import { concat, copyOf, equalBytes } from '../../src/base/bytes.js';
+import type { FromMember, Purpose } from '../../src/wire/frames.js';
+import { LEAST_ROOM_AGE_MS, NONCE_BYTES } from '../../src/wire/limits.js';
+import type { Occupant, SeatKey } from './occupant.js';
+import type { HubEnvironment } from './types.js';
+
+/** How many times within the room's maximum epoch age each seat key is replaced. */
+const RENEWALS_PER_AGE = 8;
+/** Offers that an officer may have unanswered while no attempt needs them. */
+const OFFERS_AHEAD = 16;
+
+interface Challenge extends Pick<SeatKey, 'challenge' | 'challengedAt' | 'provenTo'> {
+  /** False once the connection that it was sent on has ended, when its answer measures nothing. */
+  isTimed: boolean;
+  answersLeft: number;
+}
+
+/** The shortest maximum epoch age among these seats. */
+export function roomAgeOf(seats: readonly Occupant[]): number {
+  return Math.max(
+    LEAST_ROOM_AGE_MS,
+    seats.reduce((least, { join }) => Math.min(least, join.maxAgeMs), Infinity),
+  );
+}
+
+export class KeyDesk {
+  readonly #environment: HubEnvironment;
+  readonly #challenges = new WeakMap<Occupant, Challenge>();
+  readonly #unanswered = new WeakMap<Occupant, Set<Occupant>>();
+
+  constructor(environment: HubEnvironment) {
+    this.#environment = environment;
+  }
+
+  /** When the challenge that this seat has yet to answer was sent, if there is one. */
+  challengedAt(occupant: Occupant): number | undefined {
+    const latest = this.#challenges.get(occupant);
+    return latest?.challenge === occupant.seatKey?.challenge ? undefined : latest?.challengedAt;
+  }
+
+  /** The relay's own nonce keeps one member from passing off another's key as fresh. */
+  challenge(occupant: Occupant, officers: readonly Occupant[]): void {
+    if (occupant.isOld || this.challengedAt(occupant) !== undefined) return;
+    const { clock, randomBytes } = this.#environment;
+    const challenge = concat(randomBytes(NONCE_BYTES), ...officers.map(({ nonce }) => nonce));
+    const provenTo = new WeakSet(officers);
+    const isTimed = occupant.isResponsive && occupant.mailbox.isClear;
+    this.#challenges.set(occupant, {
+      challenge,
+      challengedAt: clock.now(),
+      provenTo,
+      isTimed,
+      answersLeft: 1,
+    });
+    occupant.send({ type: 'challenge', challenge });
+  }
+
+  isDue({ seatKey }: Occupant, roomAgeMs: number): boolean {
+    return (
+      this.#environment.clock.now() - (seatKey?.challengedAt ?? -Infinity) >=
+      roomAgeMs / RENEWALS_PER_AGE
+    );
+  }
+
+  /** Returns whether the key answers the seat's latest challenge. */
+  publish(occupant: Occupant, frame: FromMember<'publish'>): boolean {
+    const latest = this.#challenges.get(occupant);
+    if (!latest || !equalBytes(latest.challenge, frame.challenge) || latest.answersLeft-- <= 0)
+      return false;
+    const { challenge, challengedAt, provenTo } = latest;
+    if (latest.isTimed) occupant.noteRoundTrip(this.#environment.clock.now() - challengedAt);
+    occupant.nonce = frame.nonce;
+    occupant.seatKey = {
+      keyNumber: frame.keyNumber,
+      record: copyOf(frame.record),
+      challenge,
+      challengedAt,
+      provenTo,
+    };
+    return true;
+  }
+
+  /** Asks again for whatever answers may have been lost with a connection. */
+  resume(occupant: Occupant): void {
+    const latest = this.#challenges.get(occupant);
+    if (latest && this.challengedAt(occupant) !== undefined) {
+      latest.isTimed = false;
+      latest.answersLeft = 2;
+      occupant.send({ type: 'challenge', challenge: latest.challenge });
+    }
+    for (const other of this.#unanswered.get(occupant) ?? []) {
+      if (!other.hasLeft) this.#offerOne(occupant, other);
+    }
+    this.#unanswered.delete(occupant);
+  }
+
+  show(to: Occupant, owner: Occupant, purpose: Purpose): void {
+    if (!owner.seatKey) return;
+    const { keyNumber, challenge, record } = owner.seatKey;
+    to.introduce(owner);
+    to.send({ type: 'seatKey', seat: owner.seat, purpose, keyNumber, challenge, record });
+  }
+
+  offersOut(officer: Occupant): number {
+    return this.#unanswered.get(officer)?.size ?? 0;
+  }
+
+  /** Offers an officer the seat keys that it has not seen: a few at a time, unless it needs them now. */
+  offer(officer: Occupant, seats: readonly Occupant[], isUrgent = false): void {
+    const unanswered = this.#unanswered.get(officer) ?? new Set<Occupant>();
+    this.#unanswered.set(officer, unanswered);
+    for (const other of unanswered) if (other.hasLeft) unanswered.delete(other);
+    if (!isUrgent && unanswered.size > OFFERS_AHEAD / 2) return;
+    for (const other of seats) {
+      if (!isUrgent && unanswered.size >= OFFERS_AHEAD) return;
+      if (other === officer || !other.seatKey) continue;
+      if (officer.views.get(other)?.offered === other.seatKey) continue;
+      unanswered.add(other);
+      this.#offerOne(officer, other);
+    }
+  }
+
+  /** Passes on an officer's answer to an offer, which is empty if it found the key forged. */
+  open(officer: Occupant, owner: Occupant, opening: Uint8Array): void {
+    const view = officer.views.get(owner);
+    if (!view?.openingsOwed) return;
+    if (--view.openingsOwed === 0) this.#unanswered.get(officer)?.delete(owner);
+    if (opening.length === 0) return;
+    owner.introduce(officer);
+    owner.send({ type: 'opening', seat: officer.seat, purpose: 'handOver', opening });
+  }
+
+  #offerOne(officer: Occupant, owner: Occupant): void {
+    const view = officer.viewOf(owner);
+    view.offered = owner.seatKey;
+    view.openingsOwed = (view.openingsOwed ?? 0) + 1;
+    this.show(officer, owner, 'handOver');
+  }
+}

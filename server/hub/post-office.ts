@@ -1,0 +1,225 @@
+// Forwards messages, paces their senders, and closes epochs that nobody should still send under.
+import { copyOf, NO_BYTES } from '../../src/base/bytes.js';
+import { Alarm } from '../../src/base/clock.js';
+import { tryDecode } from '../../src/base/codec.js';
+import { CLOSE } from '../../src/wire/close-codes.js';
+import { type FromMember, openingLayout } from '../../src/wire/frames.js';
+import { MESSAGE_TAG_BYTES, SEND_WINDOW_FRAMES } from '../../src/wire/limits.js';
+import type { Lineup } from './lineup.js';
+import { type Occupant, Parcel } from './occupant.js';
+import { type HubEnvironment, Violation } from './types.js';
+
+/** How long an epoch takes messages once it is nobody's latest. Members keep its keys a little longer. */
+const CLOSING_MS = 7000;
+const SWEEP_MS = 2000;
+const BULK_FRAME_BYTES = 8192;
+/** A reader that is this far behind holds bulk senders back. It is more than one stream's window. */
+const PACED_BACKLOG_BYTES = 768 * 1024;
+/** A member that has read nothing for this long holds nobody back. */
+const STALLED_MS = 10_000;
+/** How long media senders wait for the others to install a handed key. */
+const SWITCH_MS = 600;
+
+interface OpenEpoch {
+  readonly lineup: Lineup;
+  closesAt: number;
+}
+
+export class PostOffice {
+  readonly #environment: HubEnvironment;
+  readonly #epochs = new Map<number, OpenEpoch>();
+  /** The serial of each seat's latest epoch. */
+  readonly #latest = new WeakMap<Occupant, number>();
+  /** Senders whose acknowledgements wait, each with the readers that must catch up and how far. */
+  readonly #held = new Map<Occupant, Map<Occupant, number>>();
+  readonly #releaseAlarm: Alarm;
+  /** Handed epochs that media has yet to switch to, and the seats that are not ready. */
+  readonly #switches = new Map<
+    number,
+    { lineup: Lineup; awaited: Set<Occupant>; cancel(): void }
+  >();
+  #releaseAt = Infinity;
+  #sweptAt = 0;
+
+  constructor(environment: HubEnvironment) {
+    this.#environment = environment;
+    this.#releaseAlarm = new Alarm(environment.clock);
+  }
+
+  latestSerialOf(occupant: Occupant): number {
+    return this.#latest.get(occupant) ?? 0;
+  }
+
+  /** Whether a member is behind with its reading, but getting on with it. */
+  isReading({ awaySince, mailbox }: Occupant): boolean {
+    return (
+      awaySince === undefined && this.#environment.clock.now() - mailbox.progressAt < STALLED_MS
+    );
+  }
+
+  /** From now on this lineup takes messages, and is the latest epoch of `holders`. */
+  open(lineup: Lineup, holders: readonly Occupant[]): void {
+    this.#epochs.set(lineup.serial, { lineup, closesAt: Infinity });
+    for (const holder of holders) {
+      if (this.latestSerialOf(holder) < lineup.serial) this.#latest.set(holder, lineup.serial);
+    }
+  }
+
+  /** Tells media senders to switch once the present receivers have installed the key. */
+  awaitMedia(lineup: Lineup): void {
+    const awaited = new Set(
+      lineup.roster.filter((it) => it.hasMedia && it.isResponsive && !it.hasLeft),
+    );
+    if (awaited.size === 0) return;
+    const cancel = this.#environment.clock.after(SWITCH_MS, () => this.#switch(lineup.serial));
+    this.#switches.set(lineup.serial, { lineup, awaited, cancel });
+  }
+
+  noteReady(occupant: Occupant, serial: number): void {
+    const awaited = this.#switches.get(serial)?.awaited;
+    if (awaited?.delete(occupant) && awaited.size === 0) this.#switch(serial);
+  }
+
+  /** `receiver` is the seat that the frame names, if it names one that is still there. */
+  forward(sender: Occupant, frame: FromMember<'send'>, receiver: Occupant | undefined): void {
+    const { flow } = sender;
+    if (frame.number !== flow.accepted + 1) {
+      if (!flow.isRefusing) throw new Violation(CLOSE.malformed, 'a message out of order');
+      flow.countRequest();
+      return;
+    }
+    const lineup = this.#epochs.get(frame.serial)?.lineup;
+    const isOpen = lineup?.holds(sender) === true;
+    const isOpening = frame.form === 'opening';
+    const isStale =
+      isOpening &&
+      receiver &&
+      tryDecode(openingLayout, frame.message)?.keyNumber !== receiver.seatKey?.keyNumber;
+    flow.isRefusing = !isOpen || isStale === true;
+    if (!lineup || flow.isRefusing) {
+      flow.countRequest();
+      flow.expectReplies(SEND_WINDOW_FRAMES);
+      sender.send({
+        type: 'again',
+        accepted: flow.accepted,
+        closedSerial: isOpen ? 0 : frame.serial,
+      });
+      return;
+    }
+    flow.accept(frame.message.length + frame.tags.length);
+    const addressed = receiver && receiver !== sender && lineup.holds(receiver) ? [receiver] : [];
+    const readers = isOpening || frame.form === 'private' ? addressed : lineup.roster;
+    this.#deliver(sender, frame, lineup, readers);
+    this.#release(sender);
+  }
+
+  /** Call when a reader may have caught up. */
+  releaseSenders(): void {
+    for (const sender of this.#held.keys()) this.#release(sender);
+  }
+
+  /** Closes the epochs that are due, and tells their members, who may then wipe the keys. */
+  sweep(occupants: Iterable<Occupant>): void {
+    const now = this.#environment.clock.now();
+    this.releaseSenders();
+    if (this.#epochs.size < 2 || now - this.#sweptAt < SWEEP_MS) return;
+    this.#sweptAt = now;
+    const inUse = new Set(Array.from(occupants, (occupant) => this.latestSerialOf(occupant)));
+    const untold = new Set<Occupant>();
+    for (const [serial, epoch] of this.#epochs) {
+      if (!inUse.has(serial))
+        epoch.closesAt = Math.min(epoch.closesAt, now + CLOSING_MS - SWEEP_MS);
+      if (epoch.closesAt > now) continue;
+      this.#epochs.delete(serial);
+      for (const occupant of epoch.lineup.roster) untold.add(occupant);
+    }
+    for (const { lineup } of [...this.#epochs.values()].sort(
+      (a, b) => a.lineup.serial - b.lineup.serial,
+    )) {
+      if (untold.size === 0) return;
+      const parcel = new Parcel({ type: 'passed', serial: lineup.serial - 1 });
+      for (const occupant of lineup.roster) if (untold.delete(occupant)) occupant.deliver(parcel);
+    }
+  }
+
+  stop(): void {
+    this.#releaseAlarm.clear();
+    for (const pending of this.#switches.values()) pending.cancel();
+  }
+
+  #deliver(
+    sender: Occupant,
+    frame: FromMember<'send'>,
+    lineup: Lineup,
+    readers: readonly Occupant[],
+  ): void {
+    const { limits, observer } = this.#environment;
+    const { form, message, serial } = frame;
+    const { seat } = sender;
+    const tags = form === 'tagged' ? copyOf(frame.tags) : undefined;
+    if (frame.tags.length !== (tags ? MESSAGE_TAG_BYTES * (readers.length - 1) : 0)) {
+      throw new Violation(CLOSE.malformed, 'a message without a tag for each seat');
+    }
+    const parcel = new Parcel(
+      form === 'opening'
+        ? { type: 'opening', seat, purpose: 'messages', opening: message }
+        : { type: 'deliver', serial, seat, form, message, tag: NO_BYTES },
+      lineup,
+    );
+    const most = limits.maxBacklogBytes / 2;
+    const backlogLimit =
+      message.length > BULK_FRAME_BYTES ? Math.min(most, PACED_BACKLOG_BYTES) : most;
+    let offset = 0;
+    let recipients = 0;
+    for (const reader of readers) {
+      if (reader === sender) continue;
+      const tag = tags?.subarray(offset, (offset += MESSAGE_TAG_BYTES));
+      if (reader.hasLeft || (reader.isOld && !reader.known?.holds(sender))) continue;
+      reader.introduce(sender);
+      reader.deliver(parcel, tag);
+      recipients++;
+      if (reader.mailbox.backlogBytes <= backlogLimit) continue;
+      const behind = this.#held.get(sender) ?? new Map<Occupant, number>();
+      this.#held.set(
+        sender,
+        behind.set(reader, Math.min(backlogLimit, behind.get(reader) ?? Infinity)),
+      );
+    }
+    if (form !== 'opening') observer.messageForwarded?.(message.length, recipients);
+  }
+
+  #release(sender: Occupant): void {
+    const { flow } = sender;
+    const behind = this.#held.get(sender);
+    for (const [reader, limit] of behind ?? []) {
+      if (reader.mailbox.backlogBytes > limit && this.isReading(reader) && !sender.hasLeft) return;
+      behind?.delete(reader);
+    }
+    if (flow.releaseAt > this.#environment.clock.now() && !sender.hasLeft) {
+      this.#held.set(sender, new Map());
+      this.#releaseBy(flow.releaseAt);
+      return;
+    }
+    this.#held.delete(sender);
+    const count = flow.release();
+    sender.send({ type: 'acknowledge', accepted: sender.isOld ? count : flow.acknowledged });
+  }
+
+  #releaseBy(time: number): void {
+    if (time >= this.#releaseAt) return;
+    this.#releaseAt = time;
+    this.#releaseAlarm.set(time - this.#environment.clock.now(), () => {
+      this.#releaseAt = Infinity;
+      this.releaseSenders();
+    });
+  }
+
+  #switch(serial: number): void {
+    const pending = this.#switches.get(serial);
+    this.#switches.delete(serial);
+    pending?.cancel();
+    const parcel = new Parcel({ type: 'switch', serial });
+    for (const occupant of pending?.lineup.roster ?? [])
+      if (occupant.hasMedia) occupant.deliver(parcel);
+  }
+}

@@ -1,0 +1,238 @@
+// Who sits with whom. Newcomers wait until nothing stands between them and a table. Where the relay
+// cannot tell who is right, each side gets a table of its own, and tables merge when they can.
+import { CLOSE } from '../../src/wire/close-codes.js';
+import { admits } from '../../src/wire/frames.js';
+import { roomAgeOf } from './key-desk.js';
+import type { Occupant } from './occupant.js';
+import { Table, type TableParts } from './table.js';
+import { closeCodeFor, isRefusal, namesHost, type Obstacle, type Vetting } from './vetting.js';
+
+/** How long a seat with standing waits for a table's answers before it takes one of its own. */
+const GRACE_MS = 1500;
+/** A newcomer that waits for longer is told so. */
+const TELL_WAITING_MS = 400;
+
+interface Wait {
+  readonly since: number;
+  isTold: boolean;
+  /** The host was deciding on it when the host's seat ended. */
+  awaitsHost: boolean;
+}
+
+function sharesCompany(a: Occupant, b: Occupant): boolean {
+  return a.company.some((token) => b.company.includes(token));
+}
+
+export class Seating {
+  tables: readonly Table[] = [];
+  readonly #parts: TableParts;
+  readonly #vetting: Vetting;
+  readonly #lobby = new Map<Occupant, Wait>();
+  /** Seats that are never closed just for having come later. */
+  readonly #standing = new WeakSet<Occupant>();
+
+  constructor(parts: TableParts, vetting: Vetting) {
+    this.#parts = parts;
+    this.#vetting = vetting;
+  }
+
+  /** The one that newcomers make for, unless they know of the host or their company elsewhere. */
+  get main(): Table | undefined {
+    const weight = (table: Table): number =>
+      table.seats.length + (table.isResponsive ? 2 ** 16 : 0);
+    return this.tables.reduce<Table | undefined>(
+      (best, it) => (best && weight(best) >= weight(it) ? best : it),
+      undefined,
+    );
+  }
+
+  arrive(occupant: Occupant): void {
+    if (occupant.company.length > 0 || occupant.join.claimsHost) this.#standing.add(occupant);
+    this.setAside(occupant);
+  }
+
+  setAside(occupant: Occupant): void {
+    if (occupant.isKeyed) this.#standing.add(occupant);
+    occupant.table?.remove(occupant);
+    this.#lobby.set(occupant, {
+      since: this.#parts.environment.clock.now(),
+      isTold: false,
+      awaitsHost: false,
+    });
+  }
+
+  /** Call before the seat's views are cleared. */
+  depart(leaver: Occupant): void {
+    const isHost = this.#vetting.claimants.has(leaver) && leaver.join.vets;
+    for (const [waiter, wait] of isHost ? this.#lobby : []) {
+      const named = this.#vetting.hostsOf([waiter, ...(leaver.table?.seats ?? [])]);
+      wait.awaitsHost ||=
+        named.includes(leaver) && !admits(this.#vetting.verdictOf(leaver, waiter));
+    }
+    this.#lobby.delete(leaver);
+    leaver.table?.remove(leaver);
+  }
+
+  /** Gives these seats a table of their own. */
+  part(seats: readonly Occupant[]): void {
+    const table = new Table(this.#parts);
+    this.tables = [...this.tables, table];
+    for (const occupant of seats) this.#seat(occupant, table);
+  }
+
+  regroup(): void {
+    this.#dropEmptyTables();
+    for (const table of this.tables) {
+      // A table that cannot let its newcomers in gives them back.
+      if (!table.isResponsive)
+        for (const it of table.seats) if (!it.isKeyed && it.isResponsive) this.setAside(it);
+    }
+    for (const [occupant, wait] of this.#lobby) this.#place(occupant, wait);
+    if (this.tables.length > 1) this.#merge();
+    this.#dropEmptyTables();
+    this.#vetting.sendQuestions();
+  }
+
+  #dropEmptyTables(): void {
+    for (const table of this.tables) if (table.seats.length === 0) table.stop();
+    this.tables = this.tables.filter(({ seats }) => seats.length > 0);
+  }
+
+  #seat(occupant: Occupant, table: Table): void {
+    const former = occupant.table;
+    if (occupant.isKeyed) this.#standing.add(occupant);
+    former?.remove(occupant);
+    this.#lobby.delete(occupant);
+    for (const judge of this.#standing.has(occupant) ? [] : table.seats) {
+      const view = judge.views.get(occupant);
+      if (view?.verdict === 'asked' || view?.verdict === 'undecided') view.hasVeto = true;
+    }
+    table.add(occupant);
+    if (former) table.board.post(former.board.notices, table.seats);
+    // A keeper would not trust a seat key that was signed long ago, while the seat waited.
+    const { keys } = this.#parts;
+    if (occupant.seatKey && keys.isDue(occupant, roomAgeOf(table.seats))) {
+      for (const officer of table.officers) occupant.seatKey.provenTo.delete(officer);
+    }
+  }
+
+  #place(occupant: Occupant, wait: Wait): void {
+    const { clock, limits } = this.#parts.environment;
+    const waitedMs = clock.now() - wait.since;
+    const isReady = occupant.isOld || (occupant.seatKey !== undefined && occupant.isResponsive);
+    if (isReady && this.#tryToSeat(occupant, wait, waitedMs)) return;
+    if (waitedMs >= (occupant.join.waitsForHost ? limits.hostWaitMs : limits.admitTimeoutMs)) {
+      this.#parts.evict(
+        occupant,
+        CLOSE.waitedTooLong,
+        'the members did not admit this seat in time',
+      );
+    } else if (
+      isReady &&
+      !wait.isTold &&
+      waitedMs >= TELL_WAITING_MS &&
+      !occupant.join.claimsHost
+    ) {
+      wait.isTold = true;
+      occupant.send({ type: 'waiting' });
+    }
+  }
+
+  /** Returns whether the seat has stopped waiting, one way or the other. */
+  #tryToSeat(occupant: Occupant, wait: Wait, waitedMs: number): boolean {
+    const vetting = this.#vetting;
+    const claimants = [...vetting.claimants].filter((it) => it !== occupant);
+    const answers = claimants.map((claimant) => vetting.verdictOf(occupant, claimant));
+    if (answers.includes('asked')) return false;
+    if (this.#closeIfHostRefuses(occupant)) return true;
+    const target = this.#targetOf(occupant);
+    target?.board.showTo(occupant);
+    // In a waiting room, a guest learns from the host's notice that it is in, and then says so.
+    if (occupant.join.waitsForHost && !admits(vetting.verdictOf(occupant, occupant))) return false;
+    const seats = target?.seats ?? [];
+    if (wait.awaitsHost && vetting.hostsOf([occupant, ...seats]).length === 0) return false;
+
+    const obstacles = vetting.obstacles([occupant], seats);
+    const hasStanding = this.#standing.has(occupant);
+    const own = obstacles.filter(({ by, of }) => by === occupant || of === occupant);
+    const refusal = own.find(({ verdict }) => isRefusal(verdict));
+    if (obstacles.length === 0) {
+      if (target?.isResponsive) this.#seat(occupant, target);
+      else this.part([occupant]);
+    } else if (
+      refusal &&
+      isRefusal(refusal.verdict) &&
+      (!hasStanding || (refusal.verdict === 'retired' && refusal.of === occupant))
+    ) {
+      const code = refusal.of === occupant ? closeCodeFor(refusal.verdict) : CLOSE.refused;
+      this.#parts.evict(occupant, code, 'a member refused this seat, or was refused by it');
+    } else if (hasStanding && (refusal || waitedMs >= GRACE_MS)) {
+      this.#seatApart(occupant, seats, own);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /** It is the guest's own word that says who the host is, so nobody else can abuse this. */
+  #closeIfHostRefuses(guest: Occupant): boolean {
+    for (const host of this.#vetting.claimants) {
+      const verdict =
+        host !== guest && namesHost(guest, host) ? this.#vetting.verdictOf(host, guest) : undefined;
+      if (!isRefusal(verdict)) continue;
+      this.#parts.evict(guest, closeCodeFor(verdict), 'the host refused this seat');
+      return true;
+    }
+    return false;
+  }
+
+  #hostTableOf(occupant: Occupant): Table | undefined {
+    if (occupant.join.claimsHost) return undefined;
+    return this.#vetting.hostsOf([occupant]).find(({ table }) => table)?.table;
+  }
+
+  #targetOf(occupant: Occupant): Table | undefined {
+    const isCompany = ({ seats }: Table): boolean =>
+      seats.some((it) => sharesCompany(it, occupant));
+    const hostTable = this.#hostTableOf(occupant);
+    const home = occupant.company.length > 0 ? this.tables.find(isCompany) : undefined;
+    return (
+      [hostTable, home, this.main].find((table) => table?.isResponsive) ??
+      hostTable ??
+      home ??
+      this.main
+    );
+  }
+
+  /** Those who were with it before come along, unless the trouble is with one of them. */
+  #seatApart(occupant: Occupant, seats: readonly Occupant[], obstacles: readonly Obstacle[]): void {
+    const company = seats.filter((it) => sharesCompany(it, occupant));
+    const isInTheWay = obstacles.some(({ by, of }) => company.includes(by) || company.includes(of));
+    const comers =
+      isInTheWay || company.length === seats.length ? [] : company.filter((it) => it.isResponsive);
+    this.part([...comers, occupant]);
+  }
+
+  #merge(): void {
+    const vetting = this.#vetting;
+    const { main } = this;
+    for (const table of this.tables) {
+      const present = table.seats.filter((it) => it.isResponsive);
+      if (!main?.isResponsive || table === main || main.seats.length === 0 || present.length === 0)
+        continue;
+      if (vetting.obstacles(present, main.seats).length === 0)
+        for (const it of present) this.#seat(it, main);
+    }
+    for (const guest of this.tables.flatMap(({ seats }) => seats)) {
+      if (this.#closeIfHostRefuses(guest) || !guest.isResponsive) continue;
+      const table = this.#hostTableOf(guest);
+      if (
+        !table?.isResponsive ||
+        vetting.hostsOf([guest]).some((host) => host.table === guest.table)
+      )
+        continue;
+      table.board.showTo(guest);
+      if (vetting.obstacles([guest], table.seats).length === 0) this.#seat(guest, table);
+    }
+  }
+}

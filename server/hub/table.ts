@@ -1,0 +1,362 @@
+import { concat, uint32 } from '../../src/base/bytes.js';
+import { Alarm } from '../../src/base/clock.js';
+import { CLOSE, type CloseCode } from '../../src/wire/close-codes.js';
+import type { Answer, FromMember } from '../../src/wire/frames.js';
+import { ATTEMPT_ID_BYTES } from '../../src/wire/limits.js';
+import { announceAttempt, announceDepartures, announceHandOver } from './announce.js';
+import { blame, strike, STRIKES_ALONE } from './blame.js';
+import { Board } from './board.js';
+import type { KeyDesk } from './key-desk.js';
+import { keyedOrAll, Lineup } from './lineup.js';
+import type { Occupant } from './occupant.js';
+import { Pace } from './pace.js';
+import type { PostOffice } from './post-office.js';
+import {
+  chooseOfficers,
+  chooseRing,
+  MAX_RING_SIZE,
+  reordered,
+  withoutNewcomers,
+} from './ring-choice.js';
+import { Round } from './round.js';
+import { type AttemptOutcome, type HubEnvironment, Violation } from './types.js';
+
+/** A departure is announced with the next epoch, or after this long. */
+const ANNOUNCE_MS = 1000;
+/** After this many strict attempts without an epoch, newcomers wait until the others have had one. */
+const FRUITLESS_WITH_NEWCOMERS = 2;
+const CUT_SHORT_KEPT = 16;
+
+/** What the room lends to each of its tables. */
+export interface TableParts {
+  readonly roomId: string;
+  readonly environment: HubEnvironment;
+  readonly keys: KeyDesk;
+  readonly post: PostOffice;
+  nextSerial(): number;
+  /** Ends a seat. It takes the seat from its table, and does not make that proceed. */
+  evict(occupant: Occupant, code: CloseCode, reason: string): void;
+  /** A strict attempt has ended in objections. */
+  objected(table: Table, objectors: readonly Occupant[]): void;
+  /** A timer has run out, so the room should proceed. */
+  wake(): void;
+}
+
+/**
+ * One roster and its attempts. A room has one table, unless its members cannot agree on who belongs.
+ * A strict attempt runs until its round has every answer. Any other has a short deadline, and what
+ * follows a late one is left to the keeper alone.
+ */
+export class Table {
+  /** In roster order. */
+  seats: readonly Occupant[] = [];
+  /** The keeper, and then its deputies. */
+  officers: readonly Occupant[] = [];
+  readonly board = new Board();
+  readonly #parts: TableParts;
+  readonly #alarm: Alarm;
+  readonly #pace: Pace;
+  #round: Round | undefined;
+  #latest: Lineup | undefined;
+  /** Rings of the whole roster that were cut short, which some members may yet finish. */
+  #cutShort: Lineup[] = [];
+  /** What the next attempt is for, if one is needed. A `departure` is the most urgent. */
+  readonly #needs = new Set<'join' | 'refresh' | 'departure' | 'retry'>();
+  #announceAt = Infinity;
+  #failures = 0;
+
+  constructor(parts: TableParts) {
+    this.#parts = parts;
+    this.#alarm = new Alarm(parts.environment.clock);
+    this.#pace = new Pace(parts.environment);
+  }
+
+  /** Whether every ring must hold everyone. Members of one room agree on that, unless one lies. */
+  get isStrict(): boolean {
+    const count = this.seats.filter(({ join }) => join.needsEveryone).length;
+    return count > 0 && (2 * count >= this.seats.length || this.seats.some(({ isOld }) => isOld));
+  }
+
+  /** Whether anyone is there to let a newcomer in. */
+  get isResponsive(): boolean {
+    return keyedOrAll(this.seats).some((occupant) => occupant.isResponsive) || this.isStrict;
+  }
+
+  get roundNumber(): number {
+    return this.#round?.number ?? 0;
+  }
+
+  add(occupant: Occupant): void {
+    this.seats = [...this.seats, occupant];
+    occupant.table = this;
+    occupant.isKeyed = false;
+    this.board.showTo(occupant);
+    this.#needs.add('join');
+  }
+
+  remove(occupant: Occupant): void {
+    this.seats = this.seats.filter((other) => other !== occupant);
+    this.officers = this.officers.filter((other) => other !== occupant);
+    occupant.table = undefined;
+    this.#round?.forget(occupant);
+    if (occupant.isKeyed || this.#latest?.holds(occupant)) this.#needs.add('departure');
+    this.#announceAt = 0;
+  }
+
+  /** `serial` is the last attempt that the member saw. One that began since serves as well. */
+  rekey(occupant: Occupant, serial: number): void {
+    if (serial !== occupant.known?.serial || this.#parts.post.latestSerialOf(occupant) === 0)
+      return;
+    // A handed epoch is only as fresh as the seat key that it names.
+    if (!this.isStrict && (occupant.wish === 'missed' || !occupant.isPrompt)) {
+      occupant.wish = 'missed';
+      this.#parts.keys.challenge(occupant, this.officers);
+    } else {
+      occupant.wish = 'ring';
+      this.#needs.add('refresh');
+    }
+  }
+
+  noteSeatKey(occupant: Occupant): void {
+    if (occupant.wish === 'missed') {
+      occupant.wish = undefined;
+      this.#needs.add('retry');
+    }
+    if (!occupant.isKeyed && !this.#round?.lineup.holds(occupant)) this.#needs.add('join');
+  }
+
+  retry(): void {
+    this.#needs.add('retry');
+  }
+
+  /** Returns whether the round has all that it was waiting for. Throws a Violation out of turn. */
+  record(occupant: Occupant, answer: Answer): boolean {
+    const round = this.#round;
+    const isCurrent = round?.lineup.serial === answer.serial && round.number === answer.round;
+    if (!isCurrent || !round.awaited.has(occupant)) {
+      if (occupant.isOld)
+        throw new Violation(CLOSE.malformed, `a ${answer.type} frame out of turn`);
+      return this.#recordStale(occupant, answer);
+    }
+    round.record(occupant, answer);
+    const { lineup } = round;
+    if (answer.type === 'done' && !lineup.keeper) this.#parts.post.open(lineup, [occupant]);
+    if (answer.type === 'hand') this.#handOver(lineup, occupant, answer);
+    if (answer.type === 'object' && !lineup.isStrict) this.#heedObjection(lineup, occupant, answer);
+    return round.awaited.size === 0 || this.#round !== round;
+  }
+
+  /** Does whatever the present state calls for. */
+  proceed(): void {
+    const { clock } = this.#parts.environment;
+    if (this.#round) this.#tend(this.#round);
+    if (this.seats.length === 0) return this.stop();
+    const { isStrict } = this;
+    this.officers = isStrict ? [] : chooseOfficers(this.seats, this.officers);
+    if (!this.#round && this.#needs.size > 0 && this.#pace.resumesAt <= clock.now())
+      this.#begin(isStrict);
+    for (const officer of this.officers) this.#parts.keys.offer(officer, this.seats);
+    if (this.#announceAt <= clock.now()) {
+      const delayMs = isStrict ? 0 : ANNOUNCE_MS;
+      this.#announceAt = announceDepartures(this.seats, clock.now() - delayMs) + delayMs;
+    }
+    const due = [this.#announceAt, this.#round ? this.#pace.deadline : this.#pace.resumesAt];
+    const wakeAt = Math.min(...due.filter((time) => time > clock.now()));
+    if (wakeAt === Infinity) this.#alarm.clear();
+    else this.#alarm.set(wakeAt - clock.now(), () => this.#parts.wake());
+  }
+
+  stop(): void {
+    this.#alarm.clear();
+  }
+
+  #recordStale(occupant: Occupant, answer: Answer): boolean {
+    occupant.flow.countRequest();
+    const finished =
+      answer.type === 'done' && this.#cutShort.find(({ serial }) => serial === answer.serial);
+    if (finished && finished.holds(occupant)) this.#parts.post.open(finished, [occupant]);
+    // A complaint in round 0 says that a hand-over did not open.
+    if (answer.type !== 'complain' || answer.serial !== occupant.known?.serial) return false;
+    if (this.#pace.heedsComplaintOf(occupant)) occupant.known.keeper?.noteLate();
+    else if (!this.#pace.allowsRetry()) return false;
+    this.#needs.add('retry');
+    return true;
+  }
+
+  #begin(isStrict: boolean): void {
+    const { environment, keys } = this.#parts;
+    const parts = isStrict ? this.#planStrict() : this.#plan();
+    if (!parts) return;
+    const serial = this.#parts.nextSerial();
+    const attemptId = concat(uint32(serial), environment.randomBytes(ATTEMPT_ID_BYTES - 4));
+    const lineup = (this.#latest = new Lineup(attemptId, serial, { ...parts, isStrict }));
+    const { keeper } = lineup;
+    this.#needs.clear();
+    if (keeper) keys.offer(keeper, lineup.roster, true);
+    this.#round = new Round(lineup, 1);
+    this.#pace.begin(lineup, keeper ? keys.offersOut(keeper) : 0);
+    this.#pace.spend(announceAttempt(lineup));
+  }
+
+  #planStrict(): Pick<Lineup, 'roster' | 'ring'> {
+    const { seats } = this;
+    const hasEpoch = (it: Occupant): boolean => this.#parts.post.latestSerialOf(it) > 0;
+    const roster =
+      this.#pace.fruitless >= FRUITLESS_WITH_NEWCOMERS ? withoutNewcomers(seats, hasEpoch) : seats;
+    return { roster, ring: roster };
+  }
+
+  #plan(): Pick<Lineup, 'roster' | 'ring'> | undefined {
+    const { seats, officers } = this;
+    const [keeper] = officers;
+    const needs = this.#needs;
+    if (!keeper || keeper.awaySince !== undefined || keeper.hasQualmsAtTable) return undefined;
+    const wantsRing = needs.has('refresh') || seats.length <= MAX_RING_SIZE;
+    const ring =
+      wantsRing && !needs.has('departure') && !needs.has('retry')
+        ? chooseRing(seats, keeper)
+        : [keeper];
+    // A newcomer outside the ring must first sign the keeper's nonce.
+    const roster = seats.filter(
+      (it) => it.isKeyed || it.seatKey?.provenTo.has(keeper) || ring.includes(it),
+    );
+    for (const it of seats)
+      if (!it.isKeyed && !roster.includes(it)) this.#parts.keys.challenge(it, officers);
+    if (needs.size > 1 || !needs.has('join') || roster.some((it) => !it.isKeyed))
+      return { roster, ring };
+    needs.clear();
+    return undefined;
+  }
+
+  #tend(round: Round): void {
+    const { lineup, awaited } = round;
+    const isLate = this.#parts.environment.clock.now() >= this.#pace.deadline;
+    if (lineup.isStrict) {
+      for (const it of awaited) {
+        if (isLate) this.#parts.evict(it, CLOSE.late, `no answer in round ${round.number}`);
+        else if (this.#pace.hasGivenUpOn(it))
+          this.#parts.evict(it, CLOSE.expired, 'the ring needs every seat');
+      }
+    } else if (round.hasLostMember || (this.#needs.has('departure') && lineup.ring.length > 1)) {
+      return this.#end(lineup, 'departure');
+    } else if (awaited.size > 0 && (isLate || [...awaited].some(({ link }) => !link))) {
+      for (const it of awaited) if (isLate) it.noteLate();
+      // A late keeper goes on, unless another can do better.
+      const [keeper] = lineup.ring;
+      const isReplaceable = (): boolean =>
+        keyedOrAll(this.seats).some((it) => it !== keeper && it.isResponsive);
+      if (lineup.ring.length > 1 || !keeper?.link || isReplaceable()) {
+        this.officers = this.officers.filter((it) => !awaited.has(it));
+        this.#end(lineup, 'late');
+      }
+      return;
+    }
+    if (awaited.size === 0) this.#closeRound(round);
+  }
+
+  #closeRound(round: Round): void {
+    const { lineup, number, answers } = round;
+    if (round.count('object') > 0) {
+      this.#end(lineup, 'objection');
+      this.#parts.objected(
+        this,
+        [...answers.keys()].filter((it) => answers.get(it)?.type === 'object'),
+      );
+      return;
+    }
+    // Only those who remain count. Members that share an epoch must count as keyed even if all the
+    // keyed have left, since an old member would refuse one who was set aside and came back.
+    const isVouchedFor =
+      !lineup.keeper &&
+      keyedOrAll([...answers.keys()]).some((it) => answers.get(it)?.type === 'done');
+    for (const occupant of answers.keys()) occupant.isKeyed ||= isVouchedFor;
+
+    if (round.hasLostMember) {
+      this.#end(lineup, 'departure');
+    } else if (round.count('submit') === answers.size) {
+      this.#pace.spend(round.sendBundles());
+      this.#round = new Round(lineup, number + 1);
+      this.#pace.beginRound(lineup);
+    } else if (round.count('done') === answers.size) {
+      this.#end(lineup, 'epoch');
+    } else {
+      this.#fail(round);
+    }
+  }
+
+  #fail(round: Round): void {
+    const { lineup } = round;
+    if (!lineup.isStrict) {
+      for (const occupant of blame(round)) occupant.pulse.noteLate();
+    } else {
+      const worst = strike(round);
+      if (worst)
+        this.#parts.evict(worst, CLOSE.faulty, `blamed for ${worst.strikes} failed handshakes`);
+      if (worst) for (const occupant of lineup.ring) occupant.strikes = 0;
+      const lots =
+        this.#failures++ % 2 === 0
+          ? undefined
+          : this.#parts.environment.randomBytes(4 * this.seats.length);
+      this.seats = reordered(this.seats, lots);
+    }
+    this.#end(lineup, 'failure');
+  }
+
+  /** The room weighs refusals. What is left here is a keeper's doubt that a seat is alive. */
+  #heedObjection(lineup: Lineup, objector: Occupant, { verdicts }: FromMember<'object'>): void {
+    const doubted = new Set(
+      verdicts.flatMap(({ seat, verdict }) => (verdict === 'unproven' ? seat : [])),
+    );
+    const suspects =
+      objector === lineup.keeper ? this.seats.filter(({ seat }) => doubted.has(seat)) : [];
+    if (suspects.some(({ isKeyed }) => isKeyed) || verdicts.length === 0) objector.pulse.noteLate();
+    for (const it of suspects) {
+      it.seatKey?.provenTo.delete(objector);
+      if (++it.strikes < STRIKES_ALONE) this.#parts.keys.challenge(it, this.officers);
+      else
+        this.#parts.evict(
+          it,
+          it.isKeyed ? CLOSE.expired : CLOSE.faulty,
+          'it gave no fresh and valid seat key',
+        );
+    }
+    this.#end(lineup, 'objection');
+    if (suspects.some(({ isKeyed }) => isKeyed)) this.#pace.awaitSeatKeys();
+  }
+
+  #handOver(lineup: Lineup, keeper: Occupant, hand: FromMember<'hand'>): void {
+    const { post } = this.#parts;
+    const holders = lineup.roster.filter(({ table }) => table === this);
+    for (const occupant of holders) {
+      occupant.isKeyed = true;
+      if (occupant !== keeper) occupant.introduce(keeper);
+    }
+    announceHandOver(lineup, keeper, hand);
+    post.open(lineup, holders);
+    post.awaitMedia(lineup);
+    this.#announceAt = 0;
+    this.#end(lineup, 'epoch');
+  }
+
+  #end(lineup: Lineup, outcome: AttemptOutcome): void {
+    const { roomId, environment } = this.#parts;
+    this.#round = undefined;
+    const durationMs = this.#pace.end(outcome === 'epoch');
+    if (outcome === 'epoch') {
+      this.#failures = 0;
+      for (const occupant of lineup.ring) {
+        occupant.contributedIn = lineup.serial;
+        if (occupant.wish === 'ring' && !this.#needs.has('refresh')) occupant.wish = undefined;
+      }
+      for (const occupant of lineup.roster) {
+        occupant.strikes = 0;
+        if (occupant.wish && !this.#needs.has('refresh')) occupant.wish = 'missed';
+      }
+      if (this.seats.some((it) => !it.isKeyed)) this.#needs.add('join');
+    } else {
+      this.#needs.add('retry');
+      if (!lineup.keeper) this.#cutShort = [...this.#cutShort.slice(1 - CUT_SHORT_KEPT), lineup];
+    }
+    environment.observer.attemptEnded?.(roomId, outcome, lineup.roster.length, durationMs);
+  }
+}

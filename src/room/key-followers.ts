@@ -1,0 +1,81 @@
+// How a layer above the room, such as media, follows its keys more closely than events allow.
+import type { Clock } from '../base/clock.js';
+import type { ConclaveError } from '../base/errors.js';
+import type { EpochKeys, KeyEvent } from './machine/effects.js';
+import type { Epoch } from './types.js';
+
+/** A follower that hangs must not cost this member its seat. */
+const PREPARE_TIMEOUT_MS = 2000;
+
+/** The key of a room's hidden method that attaches a follower, and returns a function that detaches it. */
+export const FOLLOW_KEYS = /* @__PURE__ */ Symbol.for('pq-conclave.followKeys');
+
+export interface KeyFollower {
+  /**
+   * Be ready to receive under an epoch that may yet fail. It replaces any earlier candidate, and its
+   * `exportKey` works only until this resolves.
+   */
+  prepare(candidate: EpochKeys): Promise<void>;
+  /** The candidate has failed. */
+  abandon(): void;
+  /** An epoch is agreed. */
+  begin(epoch: Epoch): void;
+  /** Send under this epoch. Enforce `validForMs`, since the room's thread may be asleep by then. */
+  send(epoch: Epoch, validForMs: number): void;
+  /** No epoch may be sent under. */
+  pause(): void;
+  close(reason: ConclaveError | undefined): void;
+}
+
+export class KeyFollowers {
+  readonly #clock: Clock;
+  readonly #followers = new Set<KeyFollower>();
+  #sending: { readonly epoch: Epoch; readonly expiresAt: number } | undefined;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  get isEmpty(): boolean {
+    return this.#followers.size === 0;
+  }
+
+  /** Tells the follower the present state at once. */
+  add(follower: KeyFollower): void {
+    const validForMs = (this.#sending?.expiresAt ?? -Infinity) - this.#clock.now();
+    this.#followers.add(follower);
+    if (!this.#sending || validForMs <= 0) return follower.pause();
+    follower.begin(this.#sending.epoch);
+    follower.send(this.#sending.epoch, validForMs);
+  }
+
+  delete(follower: KeyFollower): void {
+    this.#followers.delete(follower);
+  }
+
+  prepare(candidate: EpochKeys): Promise<void> {
+    const prepared = Promise.allSettled(
+      [...this.#followers].map(async (it) => it.prepare(candidate)),
+    );
+    return new Promise((resolve) => {
+      const cancel = this.#clock.after(PREPARE_TIMEOUT_MS, resolve);
+      void prepared.then(cancel).then(resolve);
+    });
+  }
+
+  tell(event: Exclude<KeyEvent, { type: 'install' }>): void {
+    if (event.type === 'sendUnder') this.#sending = event;
+    if (event.type === 'pause') this.#sending = undefined;
+    for (const follower of this.#followers) {
+      if (event.type === 'begin') follower.begin(event.epoch);
+      else if (event.type === 'sendUnder')
+        follower.send(event.epoch, event.expiresAt - this.#clock.now());
+      else follower[event.type]();
+    }
+  }
+
+  close(reason: ConclaveError | undefined): void {
+    for (const follower of this.#followers) follower.close(reason);
+    this.#followers.clear();
+  }
+}

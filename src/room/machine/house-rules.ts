@@ -1,0 +1,272 @@
+import { concat, fromHex, NO_BYTES, toHex } from '../../base/bytes.js';
+import { keepNewest } from '../../base/collections.js';
+import { ConclaveError } from '../../base/errors.js';
+import type { Card } from '../../identity/cards.js';
+import { formatFingerprint, parseFingerprint } from '../../identity/fingerprint.js';
+import {
+  LOCK_ID_BYTES,
+  MAX_LISTED,
+  MAX_LOCKS,
+  type Notice,
+  type NoticeScope,
+  oldLockId,
+  type Rules,
+  signNotice,
+  signOldNotice,
+  verifyNotice,
+} from '../../messaging/notices.js';
+import { MAX_MEMBERS } from '../../wire/limits.js';
+import type { Context } from './effects.js';
+
+// Each notice states all that its issuer knew, so only concurrent ones need keeping side by side.
+const NOTICES_KEPT = 4;
+
+export type Exclusion = 'removed' | 'banned' | 'locked';
+
+const fingerprintsOf = (texts: Iterable<string>): Uint8Array[] =>
+  Array.from(texts, (text) => parseFingerprint(text));
+
+/** Returns whether any is new. Those that are named again count as the newest. */
+function addAll(set: Set<string>, items: readonly string[], limit: number): boolean {
+  let isNew = false;
+  for (const item of items) {
+    isNew = !set.delete(item) || isNew;
+    set.add(item);
+  }
+  keepNewest(set, limit);
+  return isNew;
+}
+
+/**
+ * Who is removed, banned or approved, and to whom the room is locked. Each of these only grows, and
+ * an unlock names the lock that it lifts. So notices can come in any order, and a replay undoes nothing.
+ */
+export class HouseRules {
+  /** What a newcomer must be told. */
+  notices: readonly Notice[] = [];
+  /** Rises at every change. */
+  revision = 0;
+  hasIssued = false;
+  /** The id of this member's present seat. */
+  selfId = '';
+  readonly #context: Context;
+  readonly #scope: NoticeScope;
+  readonly #removed = new Set<string>();
+  readonly #banned = new Set<string>();
+  readonly #approved = new Set<string>();
+  /** The fingerprints that each lock allows, by its id. */
+  readonly #locks = new Map<string, Set<string>>();
+  readonly #lifted = new Set<string>();
+  /**
+   * Unlocks by issuers that this member does not know, each a lock's id and then the issuer. One counts
+   * only if that lock allows its issuer, and is never signed again.
+   */
+  readonly #saidToBeLifted = new Set<string>();
+
+  constructor(context: Context) {
+    const { invite, identity, suite, sign } = context.credentials;
+    this.#context = context;
+    this.#scope = { roomId: invite.roomId, identity, signature: suite.signature, sign };
+  }
+
+  get isLocked(): boolean {
+    return this.#locks.size > 0;
+  }
+
+  isApproved({ member }: Card): boolean {
+    return this.#approved.has(member.id);
+  }
+
+  /** Why an identity may not be in the room under any id. Nothing shuts the host out. */
+  barOn(fingerprint: string): Exclusion | undefined {
+    if (fingerprint === this.#context.credentials.invite.host) return undefined;
+    if (this.#banned.has(fingerprint)) return 'banned';
+    for (const allowed of this.#locks.values()) if (!allowed.has(fingerprint)) return 'locked';
+    return undefined;
+  }
+
+  exclusionOf({ member, details }: Card, formerIds = details?.formerIds): Exclusion | undefined {
+    if (this.revision === 0) return undefined;
+    const bar = this.barOn(member.fingerprint);
+    const isRemoved =
+      this.#removed.has(member.id) || formerIds?.some((id) => this.#removed.has(id));
+    return isRemoved && bar !== 'banned' ? 'removed' : bar;
+  }
+
+  checkAuthority(action: string): void {
+    const { invite, isHost } = this.#context.credentials;
+    if (invite.host !== undefined && !isHost) {
+      throw new ConclaveError('not-host', `Only the host that the invite names may ${action}`);
+    }
+  }
+
+  /** In a locked room, this also locks the fingerprint out unless it holds another seat. */
+  remove(target: Card, present: readonly Card[], ban: boolean): void {
+    const { id, fingerprint } = target.member;
+    if (ban && this.#banned.size >= MAX_LISTED) {
+      throw new ConclaveError('limit-exceeded', `A room holds at most ${MAX_LISTED} bans`);
+    }
+    const twins = present.filter(({ member }) => member.fingerprint === fingerprint);
+    addAll(this.#removed, [id, ...(ban ? twins.map(({ member }) => member.id) : [])], MAX_LISTED);
+    if (ban) this.#banned.add(fingerprint);
+    this.revision++;
+    if (twins.every((card) => this.exclusionOf(card))) {
+      for (const allowed of this.#locks.values()) allowed.delete(fingerprint);
+    }
+    this.#issue();
+  }
+
+  lock(present: readonly Card[]): void {
+    const allowed = present
+      .filter((card) => !this.exclusionOf(card))
+      .map(({ member }) => member.fingerprint);
+    this.#liftAll();
+    this.#locks.set(
+      toHex(this.#context.random(LOCK_ID_BYTES)),
+      new Set(allowed.slice(0, MAX_MEMBERS)),
+    );
+    this.#issue();
+  }
+
+  unlock(): void {
+    this.#liftAll();
+    this.#issue();
+  }
+
+  /** The approvals of `departed` are left out, so that the notice does not grow for ever. */
+  approve(cards: readonly Card[], departed: readonly string[]): void {
+    for (const id of departed) this.#approved.delete(id);
+    addAll(
+      this.#approved,
+      cards.map(({ member }) => member.id),
+      MAX_MEMBERS,
+    );
+    this.#issue();
+  }
+
+  /** Gives nothing for a notice that is forged, or that only the host could have issued. */
+  verify(encoded: Uint8Array | undefined): Notice | undefined {
+    const notice = verifyNotice(this.#scope, encoded);
+    const { host } = this.#context.credentials.invite;
+    return host === undefined || notice?.issuer === host ? notice : undefined;
+  }
+
+  /** `source` says whether the issuer is known to this member, or the app has kept the notice. */
+  accept(notice: Notice, source: 'known' | 'unknown' | 'stored' = 'known'): void {
+    const { invite, isHost } = this.#context.credentials;
+    const { rules, issuer } = notice;
+    // This seat's id is fresh, so a notice that lists it is no replay from an earlier meeting.
+    const isFresh =
+      source === 'stored' ? isHost : rules.approved.some((id) => toHex(id) === this.selfId);
+    if (
+      !this.#merge(
+        isFresh ? rules : { ...rules, approved: [] },
+        source === 'unknown' ? issuer : undefined,
+      )
+    )
+      return;
+    this.revision++;
+    this.notices = this.#saysAll(rules) ? [notice] : [...this.notices, notice].slice(-NOTICES_KEPT);
+    // Stale approvals must not reach the text that the host's app stores.
+    if (isHost && invite.hostAdmits && !isFresh) this.#issue();
+  }
+
+  /** Returns whether anything changed. */
+  #merge(
+    { removed, banned, approved, locks, lifted }: Rules,
+    stranger: string | undefined,
+  ): boolean {
+    const changes = [
+      addAll(this.#removed, removed.map(toHex), MAX_LISTED),
+      addAll(this.#banned, banned.map(formatFingerprint), MAX_LISTED),
+      addAll(this.#approved, approved.map(toHex), MAX_MEMBERS),
+      addAll(
+        stranger ? this.#saidToBeLifted : this.#lifted,
+        lifted.map((id) => toHex(id) + (stranger ?? '')),
+        MAX_LISTED,
+      ),
+    ];
+    const isLifted = (id: string, allowed: Iterable<string>): boolean =>
+      this.#lifted.has(id) ||
+      (this.#saidToBeLifted.size > 0 &&
+        [...allowed].some((it) => this.#saidToBeLifted.has(id + it)));
+    for (const [id, allowed] of this.#locks) if (isLifted(id, allowed)) this.#locks.delete(id);
+    for (const lock of locks) {
+      const id = toHex(lock.id);
+      if (isLifted(id, lock.allowed.map(formatFingerprint))) continue;
+      // A lock too many tightens an earlier one.
+      const [first = id] = this.#locks.keys();
+      const key = this.#locks.has(id) || this.#locks.size < MAX_LOCKS ? id : first;
+      const before = this.#locks.get(key);
+      const allowed = new Set(
+        lock.allowed.map(formatFingerprint).filter((it) => before?.has(it) ?? true),
+      );
+      this.#locks.set(key, allowed);
+      changes.push(allowed.size !== before?.size);
+    }
+    return changes.includes(true);
+  }
+
+  /** For rules that have been merged. A later notice leaves out only the approvals of the departed. */
+  #saysAll({ removed, banned, approved, locks, lifted }: Rules): boolean {
+    const lastApproval = this.notices.at(-1)?.rules.approved.at(-1);
+    const allowedIn = (id: Uint8Array): number | undefined => this.#locks.get(toHex(id))?.size;
+    return (
+      removed.length === this.#removed.size &&
+      banned.length === this.#banned.size &&
+      lifted.length >= this.#lifted.size &&
+      locks.length === this.#locks.size &&
+      locks.every(({ id, allowed }) => allowed.length === allowedIn(id)) &&
+      (!lastApproval || approved.some((id) => toHex(id) === toHex(lastApproval)))
+    );
+  }
+
+  #liftAll(): void {
+    addAll(this.#lifted, [...this.#locks.keys()], MAX_LISTED);
+    this.#locks.clear();
+  }
+
+  /** Version 1 can say only who is removed, and who is allowed. Its lock must not outlive the real one. */
+  #signForOldMembers(removed: readonly Uint8Array[]): Uint8Array {
+    const { isLocked } = this;
+    if (this.#context.credentials.invite.hostAdmits || (removed.length === 0 && !isLocked))
+      return NO_BYTES;
+    const [first = []] = this.#locks.values();
+    const { host } = this.#context.credentials.invite;
+    const allowed = new Set(
+      [...(isLocked && host ? [host] : []), ...first].filter((it) => !this.barOn(it)),
+    );
+    const notice = signOldNotice(this.#scope, {
+      removed,
+      isLocked,
+      allowed: fingerprintsOf(allowed).slice(0, MAX_MEMBERS),
+    });
+    if (isLocked) addAll(this.#lifted, [toHex(oldLockId(notice))], MAX_LISTED);
+    return notice;
+  }
+
+  #issue(): void {
+    const removed = Array.from(this.#removed, fromHex);
+    const oldNotice = this.#signForOldMembers(removed);
+    const rules: Rules = {
+      removed,
+      banned: fingerprintsOf(this.#banned),
+      approved: Array.from(this.#approved, fromHex),
+      locks: Array.from(this.#locks, ([id, allowed]) => ({
+        id: fromHex(id),
+        allowed: fingerprintsOf(allowed),
+      })),
+      lifted: Array.from(this.#lifted, fromHex),
+      oldNotice,
+    };
+    const issuer = formatFingerprint(this.#scope.identity.fingerprint);
+    this.notices = [{ encoded: signNotice(this.#scope, rules), issuer, rules }];
+    this.hasIssued = true;
+    this.revision++;
+  }
+}
+
+/** A notice that came as a message from an old member, in the form that `verify` takes. */
+export function withOldVersion(notice: Uint8Array): Uint8Array {
+  return concat(Uint8Array.of(1), notice);
+}

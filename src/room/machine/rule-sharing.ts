@@ -1,0 +1,160 @@
+import { fromHex, toHex } from '../../base/bytes.js';
+import { entryOf } from '../../base/collections.js';
+import { ConclaveError } from '../../base/errors.js';
+import { hash } from '../../core/hash.js';
+import type { Notice } from '../../messaging/notices.js';
+import { openForRoom, SALT_BYTES, sealForRoom } from '../../messaging/seat-keys.js';
+import type { FromRelay } from '../../wire/frames.js';
+import { BOARD_SIZE, MAX_RULES_BYTES } from '../../wire/limits.js';
+import type { Company } from './company.js';
+import type { Connection } from './connection.js';
+import type { Context } from './effects.js';
+import type { LiveEpoch } from './epochs.js';
+import type { HouseRules } from './house-rules.js';
+import type { Outbox } from './outbox.js';
+import { isAmongRepeaters } from './repeaters.js';
+
+const LABEL = 'notice record';
+/** More than a `post` frame adds to a notice. */
+const POST_OVERHEAD_BYTES = 64;
+
+export interface SharingParts {
+  readonly context: Context;
+  readonly connection: Connection;
+  readonly rules: HouseRules;
+  readonly company: Company;
+  readonly outbox: Outbox;
+}
+
+/** Gets the room's notices to everyone: by the relay's board, and as messages to old members. */
+export class RuleSharing {
+  readonly #parts: SharingParts;
+  /** The salts of what is on the board, as far as this member has been told. */
+  #board: string[] = [];
+  readonly #salts = new WeakMap<Notice, string>();
+  #awaitsEcho: string | undefined;
+  #forOldMembers: Uint8Array[] = [];
+  /** The last epoch of any state, to tell who is new in the next. */
+  #before: LiveEpoch | undefined;
+
+  constructor(parts: SharingParts) {
+    this.#parts = parts;
+  }
+
+  /** Whether old members have been sent every notice that this member holds. */
+  get hasToldOldMembers(): boolean {
+    return this.#forOldMembers.length === 0;
+  }
+
+  get hasToldEveryone(): boolean {
+    return (
+      this.hasToldOldMembers && (this.#parts.connection.oldWire !== undefined || !this.#unposted())
+    );
+  }
+
+  /** `isResumed` says whether the board is the one that this member knew. */
+  reconnect(isResumed: boolean): void {
+    this.#awaitsEcho = undefined;
+    if (!isResumed) this.#board = [];
+  }
+
+  /** This member has just changed the rules. */
+  announce(): void {
+    const { rules } = this.#parts;
+    const isStillTrue = ({ rules: { locks } }: Notice): boolean =>
+      locks.length === 0 || rules.isLocked;
+    const old = rules.notices.filter(isStillTrue).map((notice) => notice.rules.oldNotice);
+    this.#forOldMembers = old.filter(({ length }) => length > 0);
+  }
+
+  noteEpoch(epoch: LiveEpoch, isFirstOfStay: boolean): void {
+    const { rules } = this.#parts;
+    const before = this.#before;
+    this.#before = epoch;
+    if (!epoch.oldMember || rules.notices.length === 0) return;
+    const hasExcluded = epoch.attempt.peers.some(({ card }) => rules.exclusionOf(card));
+    if (
+      (hasExcluded && isFirstOfStay) ||
+      (before ? isAmongRepeaters(before.attempt, epoch.attempt, rules.hasIssued) : true)
+    ) {
+      this.announce();
+    }
+  }
+
+  receive({ notices }: FromRelay<'board'>): void {
+    const { context, rules } = this.#parts;
+    for (const sealed of notices) {
+      const salt = toHex(sealed.subarray(0, SALT_BYTES));
+      const encoded = openForRoom(LABEL, context.credentials.invite, sealed);
+      const isGenuine = encoded && toHex(this.#saltOf(encoded)) === salt;
+      if (isGenuine && salt === this.#awaitsEcho) this.#awaitsEcho = undefined;
+      if (isGenuine && this.#board.includes(salt)) continue;
+      this.#board = [...this.#board.slice(1 - BOARD_SIZE), isGenuine ? salt : ''];
+      const notice = rules.verify(encoded);
+      const standing = notice && this.#standingOf(notice.issuer);
+      if (notice && standing) rules.accept(notice, standing);
+    }
+  }
+
+  /** Throws if the relay cannot carry a notice. `epoch` is the latest of this stay. */
+  share(epoch: LiveEpoch): void {
+    const { context, connection, outbox } = this.#parts;
+    if (!epoch.oldMember) this.#forOldMembers = [];
+    while (context.now < epoch.expiresAt) {
+      const notice = this.#forOldMembers.shift();
+      if (!notice) break;
+      if (outbox.sendNotice(epoch, notice)) continue;
+      this.#forOldMembers.unshift(notice);
+      break;
+    }
+    const notice = !connection.oldWire && !this.#awaitsEcho && this.#unposted();
+    if (!notice) return;
+    const salt = this.#saltFor(notice);
+    const limit = Math.min(MAX_RULES_BYTES, connection.maxFrameBytes) - POST_OVERHEAD_BYTES;
+    if (notice.encoded.length > limit) {
+      this.#board.push(salt);
+      throw new ConclaveError(
+        'message-too-large',
+        `This relay takes rules of at most ${limit} bytes`,
+      );
+    }
+    this.#awaitsEcho = salt;
+    connection.send({
+      type: 'post',
+      notice: sealForRoom(LABEL, context.credentials.invite, fromHex(salt), notice.encoded),
+    });
+  }
+
+  /**
+   * With a host, only the host's notices get this far. Without one, any holder of the invite can sign
+   * one, so it must be from this member's company, unless this member has yet to meet anyone.
+   */
+  #standingOf(issuer: string): 'known' | 'unknown' | undefined {
+    const { context, rules, company } = this.#parts;
+    if (context.credentials.invite.host !== undefined) return 'known';
+    if (rules.barOn(issuer)) return undefined;
+    const { cards } = company;
+    if (cards.length === 0) return 'unknown';
+    const isOfCompany = cards.some(
+      (card) => card.member.fingerprint === issuer && !rules.exclusionOf(card),
+    );
+    return isOfCompany || rules.isLocked ? 'known' : undefined;
+  }
+
+  #unposted(): Notice | undefined {
+    return this.#parts.rules.notices.find((notice) => !this.#board.includes(this.#saltFor(notice)));
+  }
+
+  /** The salt derives from the notice, so that the relay can tell when two members post the same. */
+  #saltOf(encoded: Uint8Array): Uint8Array {
+    return hash(
+      'notice salt',
+      [this.#parts.context.credentials.invite.cardKey, encoded],
+      SALT_BYTES,
+    );
+  }
+
+  #saltFor(notice: Notice): string {
+    return entryOf(this.#salts, notice, () => toHex(this.#saltOf(notice.encoded)));
+  }
+}
