@@ -2,14 +2,15 @@
 
 #include "keccak/keccak.h"
 #include "keccak/sha3.h"
-#include "vector/lanes.h"
+#include "research/pow2/rows.h"
 
 // How many rows of A exist at once.
-#define STRIP_ROWS 8
+#define STRIP_ROWS POW2_STRIP_ROWS
 #define WORD_ENTRIES 4
 #define RATE_WORDS (SHAKE128_RATE / 8)
 
 _Static_assert(STRIP_ROWS % KECCAK_LANES == 0, "Every Keccak lane must have a row.");
+_Static_assert(FRODO_NBAR == POW2_STRIP_ROWS, "A narrow matrix must be one strip.");
 
 // Row i of A is SHAKE128(i ‖ seed), all in little-endian 16-bit numbers. Each lane makes one row.
 static void expand_rows(int16_t *rows, int first_row, const uint8_t *seed, int n) {
@@ -43,50 +44,16 @@ OUT_OF_LINE static void expand_strip(int16_t *strip, int first_row, const uint8_
   }
 }
 
-VEC_INLINE int sum_of_lanes(vec a) {
-  int16_t lanes[VEC16_LANES];
-  vec_store(lanes, a);
-  int sum = 0;
-  for (int i = 0; i < VEC16_LANES; i++) {
-    sum += lanes[i];
-  }
-  return sum;
-}
-
 OUT_OF_LINE void frodo_add_product(int16_t *sum, const int16_t *left, int rows,
                                    const int16_t *right, int n) {
-  for (int row = 0; row < rows; row++, left += n, sum += FRODO_NBAR) {
-    vec partial[FRODO_NBAR] = {0};
-    for (int column = 0; column < n; column += VEC16_LANES) {
-      const vec entries = vec_load_shared(left + column);
-#pragma GCC unroll 8
-      for (int k = 0; k < FRODO_NBAR; k++) {
-        partial[k] = vec_add16(partial[k], vec_mul16(entries, vec_load(right + k * n + column)));
-      }
-    }
-#pragma GCC unroll 8
-    for (int k = 0; k < FRODO_NBAR; k++) {
-      sum[k] = (int16_t)(sum[k] + sum_of_lanes(partial[k]));
-    }
+  for (int row = 0; row < rows; row++) {
+    pow2_add_inner_products(sum + row * FRODO_NBAR, left + row * n, right, n, n);
   }
 }
 
-// Adds the strip's rows, each times its weight, to one row.
 OUT_OF_LINE static void add_weighted_rows(int16_t *sum, const int16_t weights[STRIP_ROWS],
                                           const int16_t *strip, int n) {
-  vec factors[STRIP_ROWS];
-#pragma GCC unroll 8
-  for (int row = 0; row < STRIP_ROWS; row++) {
-    factors[row] = vec_broadcast16(weights + row);
-  }
-  for (int column = 0; column < n; column += VEC16_LANES) {
-    vec total = vec_load(sum + column);
-#pragma GCC unroll 8
-    for (int row = 0; row < STRIP_ROWS; row++) {
-      total = vec_add16(total, vec_mul16(factors[row], vec_load(strip + row * n + column)));
-    }
-    vec_store(sum + column, total);
-  }
+  pow2_add_weighted_rows(sum, weights, strip, n, n);
 }
 
 OUT_OF_LINE void frodo_add_a_times(int16_t *sum, const uint8_t *seed, const int16_t *right, int n) {

@@ -26,7 +26,7 @@
 
 typedef struct {
   round5_matrix secret, other;
-  int16_t entries[MAX_ENTRIES];
+  int16_t entries[MAX_ENTRIES + VEC16_LANES];
   int16_t shared[MAX_SYMBOLS], symbols[MAX_SYMBOLS], product[ROUND5_MAX_WIDTH];
   uint8_t packed[POW2_PACKED_BYTES(MAX_ENTRIES, MAX_P_BITS)];
 } workspace;
@@ -77,14 +77,13 @@ static void pack_rounded(const round5_parameters *set, uint8_t *bytes, workspace
 static void multiply_shared(const round5_parameters *set, workspace *work, const uint8_t *bytes,
                             bool is_b) {
   const int d = set->d, width = set->width;
-  const int row_stride = is_b ? width : 1, column_stride = is_b ? 1 : d;
   unpack(work->entries, d * width, set->p_bits, work, bytes, matrix_bytes(set));
   for (int k = 0; k < width; k++) {
-    int16_t *column = work->other.columns[k];
-    for (int i = 0; i < d; i++) {
-      column[i] = work->entries[i * row_stride + k * column_stride];
+    for (int i = 0; is_b && i < d; i++) {
+      work->other.columns[k][i] = work->entries[i * width + k];
     }
-    round5_row_times(set, work->product, column, &work->secret);
+    round5_row_times(set, work->product, is_b ? work->other.columns[k] : work->entries + k * d,
+                     &work->secret);
     for (int own = 0; own < width; own++) {
       work->shared[is_b ? k * width + own : own * width + k] = work->product[own];
     }

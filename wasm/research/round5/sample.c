@@ -1,8 +1,8 @@
 #include "common/secret.h"
 #include "research/cshake/cshake.h"
-#include "research/pow2/pack.h"
 #include "research/round5/matrix.h"
-#include "vector/vector.h"
+#include "vector/lanes.h"
+#include "vector/words.h"
 
 // Little-endian 16-bit numbers from a sponge, a block at a time.
 typedef struct {
@@ -50,37 +50,34 @@ OUT_OF_LINE void round5_sample_square(const round5_parameters *set, round5_squar
 #define VECTOR_BITS (64 * VEC64_LANES)
 #define VECTORS_FOR(bits) (((bits) + VECTOR_BITS - 1) / VECTOR_BITS)
 
+#define MAX_VECTORS VECTORS_FOR(ROUND5_PADDED_D)
+
+// One bit for each place of a column.
+typedef union {
+  vec64 vectors[MAX_VECTORS];
+  uint64_t words[MAX_VECTORS * VEC64_LANES];
+  int16_t sixteens[MAX_VECTORS * VECTOR_BITS / 16];
+} bitmap;
+
 typedef struct {
-  // One bit for each place of a column.
-  vec64 taken[VECTORS_FOR(ROUND5_PADDED_D)], negative[VECTORS_FOR(ROUND5_PADDED_D)];
-  int16_t negative_entries[ROUND5_PADDED_D];
+  bitmap word_numbers, taken, negative;
   stream from;
 } sampler;
 
-typedef union {
-  vec64 all;
-  uint64_t lanes[VEC64_LANES];
-} words;
-
 // Marks a place if it is free, and says whether it was. Every word is read and written.
-VEC_INLINE bool take_place(sampler *s, int vectors, uint32_t place, uint64_t sign) {
-  const uint64_t bit = (uint64_t)1 << (place & 63), one = secret_barrier(1);
-  // As this shifts down, the low bit of each lane says whether the lane has the place's word.
-  words is_here, marked = {0};
-  for (int lane = 0; lane < VEC64_LANES; lane++) {
-    is_here.lanes[lane] = (uint32_t)1 << (place >> 6) >> lane;
+VEC_INLINE bool take_place(sampler *s, int vectors, uint32_t place, vec64 sign, vec64 one) {
+  const vec64 word = vec64_splat(place >> 6), bit = vec64_splat((uint64_t)1 << (place & 63));
+  vec64 marked = {0};
+#pragma GCC unroll 10
+  for (int i = 0; i < vectors; i++) {
+    const vec64 is_here = vec64_below(s->word_numbers.vectors[i] ^ word, one);
+    const vec64 added = is_here & bit & ~s->taken.vectors[i];
+    s->taken.vectors[i] |= added;
+    s->negative.vectors[i] |= added & sign;
+    marked |= added;
   }
-  for (int i = 0; i < vectors; i++, is_here.all >>= VEC64_LANES) {
-    const vec64 added = -(is_here.all & one) & bit & ~s->taken[i];
-    s->taken[i] |= added;
-    s->negative[i] |= added & sign;
-    marked.all |= added;
-  }
-  uint64_t any = 0;
-  for (int lane = 0; lane < VEC64_LANES; lane++) {
-    any |= marked.lanes[lane];
-  }
-  uint32_t was_free = secret_mask_if_nonzero((uint32_t)(any | any >> 32));
+  // Negating a power of two sets the sign bit. Which lane has it must stay secret.
+  uint32_t was_free = secret_mask_if_nonzero((uint32_t)vec64_sign_bits(-marked));
   secret_declassify(&was_free, sizeof was_free);
   return was_free;
 }
@@ -88,34 +85,51 @@ VEC_INLINE bool take_place(sampler *s, int vectors, uint32_t place, uint64_t sig
 // A draw is thrown away if it is beyond the last whole multiple of d, or if its place is taken.
 // The time shows which draws those were. That tells nothing of the column, since with any such
 // pattern every column is as likely as any other.
-static void sample_column(const round5_parameters *set, int16_t *column, sampler *s) {
+VEC_INLINE void choose_places(const round5_parameters *set, sampler *s, int vectors) {
   const uint32_t per_place = 0x10000 / (uint32_t)set->d, limit = per_place * (uint32_t)set->d;
   // Divides a 16-bit number exactly, as per_place is below 2^16.
   const uint64_t reciprocal = ((uint64_t)1 << 32) / per_place + 1;
-  const int vectors = VECTORS_FOR(set->d), padded = (set->d + 15) & ~15;
-  memset(s->taken, 0, sizeof s->taken);
-  memset(s->negative, 0, sizeof s->negative);
-  for (int placed = 0; placed < set->weight;) {
+  const vec64 one = vec64_splat(secret_barrier(1));
+  s->taken = s->negative = (bitmap){0};
+  for (int placed = 0, weight = set->weight; placed < weight;) {
     const uint32_t number = draw(&s->from);
     uint32_t is_in_range = (number - limit) >> 31;
     secret_declassify(&is_in_range, sizeof is_in_range);
     if (is_in_range) {
-      placed +=
-          take_place(s, vectors, (uint32_t)(number * reciprocal >> 32), -(uint64_t)(placed & 1));
+      const uint32_t place = (uint32_t)(number * reciprocal >> 32);
+      placed += take_place(s, vectors, place, vec64_splat(-(uint64_t)(placed & 1)), one);
     }
   }
+}
 
-  pow2_unpack(column, (const uint8_t *)s->taken, padded, 1);
-  pow2_unpack(s->negative_entries, (const uint8_t *)s->negative, padded, 1);
-  for (int i = 0; i < padded; i += VEC16_LANES) {
-    const vec negative = vec_load(s->negative_entries + i);
-    vec_store(column + i, vec_sub16(vec_load(column + i), vec_add16(negative, negative)));
+// The bits from place i on, one in each lane.
+VEC_INLINE vec bits_at(const bitmap *map, int i) {
+  static const uint16_t to_top[16] = {1 << 15, 1 << 14, 1 << 13, 1 << 12, 1 << 11, 1 << 10,
+                                      1 << 9,  1 << 8,  1 << 7,  1 << 6,  1 << 5,  1 << 4,
+                                      1 << 3,  1 << 2,  1 << 1,  1};
+  const vec sixteen = vec_broadcast16(&map->sixteens[i >> 4]);
+  return vec_shift_right16(vec_mul16(sixteen, vec_load(to_top + (i & 15))), 15);
+}
+
+// Each level has its own copy of the loop, with constant bounds.
+static void sample_column(const round5_parameters *set, int16_t *column, sampler *s) {
+  if (set->d <= ROUND5_PADDED_D / 2) {
+    choose_places(set, s, VECTORS_FOR(ROUND5_PADDED_D / 2));
+  } else {
+    choose_places(set, s, MAX_VECTORS);
+  }
+  for (int i = 0, d = set->d; i < d; i += VEC16_LANES) {
+    const vec negative = bits_at(&s->negative, i);
+    vec_store(column + i, vec_sub16(bits_at(&s->taken, i), vec_add16(negative, negative)));
   }
 }
 
 OUT_OF_LINE void round5_sample_secret(const round5_parameters *set, round5_matrix *secret,
                                       const uint8_t *seed) {
   sampler s;
+  for (int i = 0; i < MAX_VECTORS * VEC64_LANES; i++) {
+    s.word_numbers.words[i] = (uint64_t)i;
+  }
   sponge_init(&s.from.state, set->rate);
   seed_stream(&s.from, set, seed, SHAKE_SUFFIX);
   memset(secret, 0, sizeof *secret);
