@@ -5,6 +5,8 @@
 #include "research/pow2/pack.h"
 
 #define RANGE_LIMIT (1 << 14)
+// Enough to bring 2^10 numbers down to one. A level with one number changes nothing.
+#define LEVELS 10
 
 // The ranges of a level's numbers. Only the last can differ from the others.
 typedef struct {
@@ -12,13 +14,12 @@ typedef struct {
   uint32_t range, last_range;
 } level;
 
-// How many bytes bring a range below the limit, and what is then left of it.
+// How many bytes, two at most, bring a range below the limit, and what is then left of it.
 static int shrink(uint32_t *range, uint32_t limit) {
-  int bytes = 0;
-  for (; *range >= limit; bytes++) {
-    *range = (*range + 255) >> 8;
-  }
-  return bytes;
+  const uint32_t most = limit - 1;
+  const uint32_t bytes = ((most - *range) >> 31) + ((256 * most - *range) >> 31);
+  *range = ((*range - 1) >> 8 * bytes) + 1;
+  return (int)bytes;
 }
 
 typedef struct {
@@ -68,19 +69,11 @@ static void encode_levels(uint8_t *bytes, int16_t *numbers, level at) {
 }
 
 // Numbers beyond their ranges, which no encoder writes, are reduced.
-static void decode_levels(int16_t *numbers, const uint8_t *bytes, level at) {
+static void split_pairs(int16_t *numbers, const uint8_t *bytes, level at) {
   const divisor range = divisor_of(at.range), last_range = divisor_of(at.last_range);
-  if (at.count == 1) {
-    uint32_t x = read_low(bytes, shrink(&at.last_range, 2), 0);
-    numbers[0] = (int16_t)divide(&x, last_range);
-    return;
-  }
   const pairing pairs = pair_up(at);
   int i = pairs.plain_pairs;
-  const uint8_t *last = bytes + i * pairs.pair_bytes;
-  decode_levels(numbers, last + pairs.last_bytes, pairs.next);
-
-  uint32_t x = read_low(last, pairs.last_bytes, numbers[i]);
+  uint32_t x = read_low(bytes + i * pairs.pair_bytes, pairs.last_bytes, numbers[i]);
   if (at.count % 2 == 0) {
     numbers[2 * i] = (int16_t)divide(&x, range);
   }
@@ -89,6 +82,25 @@ static void decode_levels(int16_t *numbers, const uint8_t *bytes, level at) {
     x = read_low(bytes + i * pairs.pair_bytes, pairs.pair_bytes, numbers[i]);
     numbers[2 * i] = (int16_t)divide(&x, range);
     numbers[2 * i + 1] = (int16_t)divide(&x, range);
+  }
+}
+
+// The last level has one number, and the others are undone from there back.
+static void decode_levels(int16_t *numbers, const uint8_t *bytes, level at) {
+  level levels[LEVELS];
+  const uint8_t *starts[LEVELS];
+  for (int i = 0; i < LEVELS; i++) {
+    const pairing pairs = pair_up(at);
+    levels[i] = at;
+    starts[i] = bytes;
+    bytes += pairs.plain_pairs * pairs.pair_bytes + pairs.last_bytes;
+    at = pairs.next;
+  }
+  const divisor range = divisor_of(at.last_range);
+  uint32_t x = read_low(bytes, shrink(&at.last_range, 2), 0);
+  numbers[0] = (int16_t)divide(&x, range);
+  for (int i = LEVELS - 1; i >= 0; i--) {
+    split_pairs(numbers, starts[i], levels[i]);
   }
 }
 
