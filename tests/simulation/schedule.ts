@@ -1,131 +1,145 @@
-// One seeded schedule of faults, run on the real room and relay state machines.
-import { createIdentity } from '../../src/index.js';
-import { changePayloads, flipped } from '../support/hooks.js';
-import { World } from '../support/world.js';
+// One seeded schedule, run on the real room and relay state machines. This one has only what the
+// protocol promises to ride out without loss. Its subclasses add worse.
 import { Witness } from './witness.js';
 
 const STEPS = 40;
 const MAX_PRESENT = 7;
-const identities = await Promise.all(Array.from({ length: 12 }, () => createIdentity()));
-
-const PAUSES_MS = [0, 0, 1, 3, 10, 30, 100, 1000, 12_000];
+const PAUSES_MS = [0, 0, 1, 3, 10, 30, 100, 1000, 3000];
 const DELAYS_MS = [1, 1, 5, 40, 400];
-// The longest that leave waits, and then one trip to the relay and one from it.
-const NEWS_OF_LEAVING_MS = 2000 + 2 * 400 + 10;
+const OUTAGES_MS = [0, 300, 3000, 20_000];
+const LARGE = ' ' + 'x'.repeat(40_000);
 
-class Schedule {
+export class Schedule {
+  mayLose = false;
+  /** How long the room may need once the faults stop. */
+  recoveryMs = 45_000;
   world;
   witness;
+  identities;
   #messages = 0;
 
-  constructor(world) {
+  /** Each has a weight, and is given a random member who is present. */
+  actions = [
+    [6, () => (this.present.length < MAX_PRESENT ? this.join() : undefined)],
+    [6, (client) => void this.send(client)],
+    [2, (client) => this.chatter(client)],
+    [1, (client) => void this.send(client, LARGE)],
+    [2, (client) => this.whisper(client)],
+    [2, (client) => void this.witness.track(client.room.rekey())],
+    [2, (client) => this.leave(client)],
+    [2, (client) => this.cut(client)],
+    [1, (client) => this.stall(client)],
+    [1, (client) => this.stall(this.keeperOf(client))],
+    [1, (client) => this.cut(this.keeperOf(client))],
+  ];
+
+  constructor(world, identities) {
     this.world = world;
+    this.identities = identities;
     this.witness = new Witness(world);
   }
 
   get present() {
-    return this.world.clients.filter((client) => client.isIn && !client.hasCrashed);
+    return this.world.clients.filter((client) => client.isIn && !client.isDone);
   }
 
-  async join() {
-    const { world, witness } = this;
-    const { random, clock } = world;
-    const ceiling = random.pick(DELAYS_MS);
-    const slowAdmit = () => new Promise((yes) => clock.after(random.below(3000), () => yes(true)));
-    const client = await world.start(`m${world.clients.length}`, {
-      identity: random.pick(identities),
-      maxEpochAgeMs: random.pick([30_000, 600_000]),
-      admit: random.below(5) === 0 ? slowAdmit : undefined,
-      hooks: { delayMs: () => 1 + random.below(ceiling) },
-    });
-    witness.watch(client);
+  keeperOf(client) {
+    const [{ id }] = client.room.epoch.ring;
+    return this.present.find(({ room }) => room.self.id === id) ?? client;
   }
 
-  send(client) {
-    return this.witness.send(client, `${client.name}/${this.#messages++}`);
+  otherOf({ room }) {
+    return this.world.random.pick(room.epoch.members.filter(({ id }) => id !== room.self.id));
   }
 
-  /** Each is given a random member who is present. */
-  actions = [
-    [6, () => (this.present.length < MAX_PRESENT ? this.join() : undefined)],
-    [8, (client) => void this.send(client)],
-    [2, (client) => void client.room.rekey().catch(() => {})],
-    [1, (client) => this.leave(client)],
-    [2, (client) => client.cut()],
-    [1, (client) => client.unseat()],
-    [1, (client) => this.crash(client)],
-    [1, (client) => this.remove(client)],
-    [1, (client) => (client.isSilent = true)],
-    [2, (client) => (client.fault = this.garbleNow())],
-    [1, () => this.restartRelay()],
-  ];
+  /** A policy that takes its time. */
+  slowly(answer) {
+    const { clock, random } = this.world;
+    return (member) => new Promise((resolve) => clock.after(random.below(2000), () => resolve(answer(member))));
+  }
+
+  joinOptions() {
+    const { random } = this.world;
+    return { identity: random.pick(this.identities), admit: random.below(5) === 0 ? this.slowly(() => true) : undefined };
+  }
+
+  async join(options = this.joinOptions()) {
+    const { world } = this;
+    const ceiling = world.random.pick(DELAYS_MS);
+    const client = await world.start(`m${world.clients.length}`, options);
+    client.stalledUntil = 0;
+    client.delayMs = () => Math.max(1 + world.random.below(ceiling), client.stalledUntil - world.clock.time);
+    this.witness.watch(client);
+    return client;
+  }
+
+  send(client, filler = '', to = undefined) {
+    return this.witness.send(client, `${client.name}/${this.#messages++}${filler}`, to);
+  }
+
+  /** Enough for a sender to count as steady. */
+  chatter(client) {
+    for (let i = 0; i < 8; i++) {
+      this.world.clock.after(150 * i, () => client.isIn && !client.isDone && void this.send(client));
+    }
+  }
+
+  whisper(client) {
+    const other = this.otherOf(client);
+    if (other) void this.send(client, '', other.id);
+  }
 
   leave(client) {
-    const { id } = client.room.self;
-    void client.room.leave();
-    this.world.clock.after(NEWS_OF_LEAVING_MS, () => this.witness.noteKnownToAll(id));
+    client.isDone = true;
+    // Its word may not reach the relay, which then keeps its seat for the away limit.
+    this.recoveryMs = 150_000;
+    void this.witness.track(client.room.leave());
   }
 
-  /** Stops for good, with its socket left open. */
-  crash(client) {
-    client.hasCrashed = true;
-    client.down = () => [];
+  /** One fault at a time for each member keeps it within the away limit. */
+  isTroubled(client) {
+    return client.room.status === 'reconnecting' || client.isOffline || client.stalledUntil > this.world.clock.time;
   }
 
-  remove(client) {
-    const others = client.room.epoch.members.filter(({ id }) => id !== client.room.self.id);
-    if (others.length > 0) this.witness.remove(client, this.world.random.pick(others));
+  cut(client, outageMs = this.world.random.pick(OUTAGES_MS)) {
+    if (this.isTroubled(client)) return;
+    client.isOffline = true;
+    client.cut();
+    this.world.clock.after(outageMs, () => (client.isOffline = false));
   }
 
-  garbleNow() {
-    let remaining = 1 + this.world.random.below(3);
-    return (frame) =>
-      frame.type === 'submit' && this.world.random.below(3) === 0 && remaining-- > 0
-        ? changePayloads(flipped)(frame)
-        : frame;
+  /** The socket stays open, and nothing passes either way. */
+  stall(client) {
+    if (!this.isTroubled(client)) client.stalledUntil = this.world.clock.time + this.world.random.pick(OUTAGES_MS);
   }
 
-  restartRelay() {
-    const { world } = this;
-    world.restartRelay();
-    world.isRelayUp = false;
-    world.clock.after(world.random.pick(PAUSES_MS), () => (world.isRelayUp = true));
-  }
+  stopFaults() {}
 
-  async step() {
-    const { random, clock } = this.world;
-    const client = random.pick(this.present);
-    const weighted = this.actions.flatMap(([weight, action]) => Array(weight).fill(action));
-    await (client ? random.pick(weighted)(client) : this.join());
-    await clock.advance(random.pick(PAUSES_MS));
-  }
-
-  /** Faults stop. The room must then settle, and carry a message from each member to all. */
-  async recover() {
+  /** Throws if any promise of the protocol is broken. Returns counts of what the schedule covered. */
+  async run() {
     const { world, witness } = this;
-    for (const client of world.clients) {
-      client.fault = undefined;
-      if (!client.hasCrashed) continue;
-      void client.room.leave();
+    const { random, clock } = world;
+    const weighted = this.actions.flatMap(([weight, action]) => Array(weight).fill(action));
+    for (let step = 0; step < STEPS; step++) {
+      const client = random.pick(this.present);
+      await (client ? random.pick(weighted)(client) : this.join());
+      await clock.advance(random.pick(PAUSES_MS));
     }
-    await world.clock.advance(120_000);
-    await world.finish(Promise.all(world.clients.map(({ joined }) => joined)));
-    await world.converge();
+
+    // The room must then settle, and carry a message from each member to all.
+    await this.stopFaults();
+    await clock.advance(25_000);
+    await world.finish(Promise.all(world.clients.map(({ joined }) => joined)), 2 * this.recoveryMs);
+    await world.converge(undefined, this.recoveryMs);
     const survivors = this.present;
     const texts = await world.finish(Promise.all(survivors.map((client) => this.send(client))));
-    await world.clock.advance(2000);
+    await clock.advance(3000);
     witness.checkDelivered(survivors, texts);
+    witness.checkNothingVanished(survivors, this.mayLose);
 
     await world.finish(Promise.all(survivors.map(({ room }) => room.leave())));
-    await world.clock.advance(5000);
+    await clock.runUntil(() => clock.pendingTimers === 0, 200_000);
     witness.checkEnd();
+    return witness.coverage();
   }
-}
-
-/** Throws if any promise of the protocol is broken. Returns counts of what the schedule covered. */
-export async function runSchedule(seed: number) {
-  const schedule = new Schedule(await World.create({ seed }));
-  for (let step = 0; step < STEPS; step++) await schedule.step();
-  await schedule.recover();
-  return schedule.witness.coverage();
 }

@@ -1,8 +1,8 @@
 // CONCLAVE_SCHEDULES sets how many schedules run, and CONCLAVE_FIRST_SEED where they start.
 import { expect, test } from 'vitest';
-import { runSchedule } from './schedule.js';
+import { createSchedule } from './kinds.js';
 
-const SCHEDULES = Number(process.env.CONCLAVE_SCHEDULES ?? 200);
+const SCHEDULES = Number(process.env.CONCLAVE_SCHEDULES ?? 400);
 const FIRST_SEED = Number(process.env.CONCLAVE_FIRST_SEED ?? 0);
 const BATCH = 50;
 
@@ -16,7 +16,7 @@ test.each(batches)(
   async (first, last) => {
     const totals = {};
     for (let seed = first; seed <= last; seed++) {
-      const coverage = await runSchedule(seed).catch((cause) => {
+      const coverage = await (await createSchedule(seed)).run().catch((cause) => {
         throw new Error(`Schedule ${seed} failed: ${cause.message}`, { cause });
       });
       for (const [name, count] of Object.entries(coverage))

@@ -1,70 +1,79 @@
 // Watches a schedule from outside, and checks what the protocol promises.
 import { deepEqual, equal, ok } from 'node:assert/strict';
-import { toHex } from '../support/vectors.js';
+import { toHex } from '../../src/base/bytes.js';
 
-/** The only ways in which a room may end under these faults. */
-const FAIR_ENDINGS = [undefined, 'removed', 'evicted', 'refused'];
+const labelOf = (data) => data.split(' ', 1)[0];
 
 export class Witness {
+  /** The ways in which a room may end under the faults so far. */
+  fairEndings = new Set([undefined]);
   #world;
   /** By epoch id: the roster, safety code and key that its first member saw. */
   #epochs = new Map();
-  #nonces = new Set();
-  /** By text: the seats that its sender knew to be gone when it called send. */
+  #keys = new Set();
+  #nonces = new Map();
+  /** By label: who sent it to whom, and whom its sender knew to be out when it called send. */
   #sent = new Map();
   #pending = new Set();
   #breaches = [];
-  #hasRemoved = false;
+  #forms = {};
 
   constructor(world) {
     this.#world = world;
   }
 
   watch(client) {
-    const seats = new Map();
     let card;
     client.gone = new Set();
+    client.shown = new Set();
+    client.ids = new Set();
     client.up = (frame) => {
-      if (frame.type === 'join') {
-        card = toHex(frame.card);
-        client.isSilent = false;
-      }
-      // A key belongs to one card in one epoch, and the first four bytes are the nonce.
-      if (frame.type === 'send') this.#noteNonce(`${card}/${toHex(frame.message.subarray(0, 4))}`);
-      return client.isSilent ? [] : client.fault?.(frame);
+      if (frame.type === 'join') card = toHex(frame.card.subarray(0, 16));
+      if (frame.type === 'send') this.#noteSend(card, frame);
+      return client.fault?.(frame);
     };
     void client.joined.then(() => {
-      const note = (epoch) => {
-        this.#noteEpoch(client, epoch);
-        const ids = new Set(epoch.members.map(({ id }) => id));
-        // Absence on the same seat means departure. After a reconnection it may not.
-        if (seats.get('self') === client.room.self.id) {
-          for (const id of seats.get('others')) if (!ids.has(id)) client.gone.add(id);
-        }
-        seats.set('self', client.room.self.id).set('others', ids);
-      };
-      if (client.isIn) note(client.room.epoch);
-      client.room?.on('epoch', note);
+      if (!client.room) return;
+      if (client.isIn) this.#noteEpoch(client, client.room.epoch);
+      client.room.on('epoch', (epoch) => this.#noteEpoch(client, epoch));
+      client.room.on('leave', ({ member, reason }) => reason === 'lost' || client.gone.add(member.id));
     });
   }
 
-  async send(client, text) {
-    this.#sent.set(text, new Set(client.gone));
-    await this.#track(client.room.send(text));
+  /** `text` starts with a label: the sender's name, a slash and a rising number. */
+  async send(client, text, to = undefined) {
+    const message = { from: client, to, text, gone: new Set(client.gone), hasFailed: false };
+    this.#sent.set(labelOf(text), message);
+    await this.track(client.room.send(text, { to }), () => (message.hasFailed = true));
     return text;
   }
 
-  noteKnownToAll(leaverId) {
-    for (const client of this.#world.clients) client.gone.add(leaverId);
+  /** From now on, no member sends under a key that this id or fingerprint holds. */
+  noteKnownToAll(name) {
+    for (const client of this.#world.clients) client.gone.add(name);
   }
 
-  remove(client, member) {
-    this.#hasRemoved = true;
-    client.gone.add(member.id);
+  remove(client, member, ban = false) {
+    const name = ban ? member.fingerprint : member.id;
+    this.fairEndings.add('removed').add('refused');
+    client.gone.add(name);
     const check = ({ members }) => {
-      if (members.some(({ id }) => id === member.id)) this.#breaches.push('A removed seat stayed');
+      if (members.some((it) => [it.id, it.fingerprint].includes(name))) this.breach('A removed seat stayed');
     };
-    void this.#track(client.room.remove(member.id).then(check));
+    return this.track(client.room.remove(member.id, { ban }).then(check));
+  }
+
+  breach(text) {
+    this.#breaches.push(text);
+  }
+
+  async track(promise, onFailure = () => {}) {
+    this.#pending.add(promise);
+    await promise.catch((error) => {
+      onFailure();
+      if (error.name !== 'ConclaveError') this.breach(error.stack);
+    });
+    this.#pending.delete(promise);
   }
 
   checkDelivered(survivors, texts) {
@@ -75,69 +84,97 @@ export class Witness {
     });
   }
 
+  /** Whoever held the key of a message from a survivor has it, or with `mayLose`, was told of a gap. */
+  checkNothingVanished(survivors, mayLose) {
+    const everReceived = this.#world.clients.flatMap(({ events }) => events.message);
+    const epochOf = new Map(everReceived.map(({ data, epoch }) => [labelOf(data), epoch]));
+    for (const client of survivors) {
+      const got = new Set(client.texts.map(labelOf));
+      const { gap } = client.events;
+      for (const [label, { from, to, hasFailed }] of this.#sent) {
+        if (from === client || got.has(label) || !survivors.includes(from)) continue;
+        const wasMeant = to
+          ? client.ids.has(to) && !hasFailed && !mayLose
+          : epochOf.get(label)?.members.some(({ id }) => client.ids.has(id));
+        const wasTold = gap.some((it) => !it.from || it.from.name === from.name);
+        ok(!wasMeant || (mayLose && wasTold), `${client.name} never got ${label}`);
+      }
+      if (!mayLose) equal(client.ids.size, 1, `${client.name} lost its id`);
+    }
+  }
+
   checkEnd() {
     const { clients, clock, hub } = this.#world;
     deepEqual(this.#breaches, []);
-    equal(this.#pending.size, 0, 'A send or a removal never settled');
+    equal(this.#pending.size, 0, 'A call never settled');
     deepEqual([hub.roomCount, clock.pendingTimers], [0, 0], 'A room or a timer is left');
     for (const client of clients) {
       this.#checkMessages(client);
-      const ending = client.events.close[0]?.code;
-      ok(FAIR_ENDINGS.includes(ending), `${client.name} ended with ${ending}`);
-      ok(this.#hasRemoved || !['removed', 'refused'].includes(ending), `${ending} without cause`);
+      const ending = client.events.close[0] ?? client.joinError;
+      const isFair = this.fairEndings.has(ending?.code) || client.mayEnd?.(ending);
+      ok(isFair, `${client.name} ended with ${ending?.code}: ${ending?.message}`);
     }
   }
 
   coverage() {
     const count = (event, matches = () => true) =>
       this.#world.clients.flatMap(({ events }) => events[event]).filter(matches).length;
+    const warnings = (code) => count('warning', (error) => error.code === code);
     return {
       epochs: this.#epochs.size,
+      handedEpochs: count('epoch', ({ ring, members }) => ring.length < members.length),
+      partialRings: count('epoch', ({ ring, members }) => ring.length > 1 && ring.length < members.length),
       messages: count('message'),
+      ...Object.fromEntries(['old', 'signed', 'tagged', 'private'].map((form) => [form, this.#forms[form] ?? 0])),
+      absences: count('presence'),
       gaps: count('gap'),
-      failedHandshakes: count('warning', ({ code }) => code === 'handshake-failed'),
-      drops: count('warning', ({ code }) => code === 'member-dropped'),
+      failedHandshakes: warnings('handshake-failed'),
       removals: count('close', (error) => error?.code === 'removed'),
     };
   }
 
-  async #track(promise) {
-    this.#pending.add(promise);
-    await promise.catch((error) => {
-      if (error.name !== 'ConclaveError') this.#breaches.push(error.stack);
-    });
-    this.#pending.delete(promise);
-  }
-
-  #noteNonce(nonce) {
-    if (this.#nonces.has(nonce)) this.#breaches.push('A nonce was used twice');
-    this.#nonces.add(nonce);
+  /** A key belongs to one card in one epoch, and the first four bytes are the nonce. */
+  #noteSend(card, { form = 'old', serial = 0, message }) {
+    this.#forms[form] = (this.#forms[form] ?? 0) + 1;
+    if (form === 'opening') return;
+    // An old message may be sent again, but only unchanged or under another epoch.
+    const nonce = `${card}/${form === 'old' ? `${this.#world.restarts}/${serial}` : ''}/${toHex(message.subarray(0, 4))}`;
+    const tag = toHex(message.subarray(-16));
+    if ((this.#nonces.get(nonce) ?? tag) !== tag) this.breach('A nonce was used twice');
+    this.#nonces.set(nonce, tag);
   }
 
   #noteEpoch(client, epoch) {
-    const key = toHex(epoch.exportKey('witness', 32));
-    const view = JSON.stringify([epoch.members, epoch.safetyCode, key]);
+    client.shown.add(epoch.id);
+    client.ids.add(client.room.self.id);
+    client.onEpoch?.(epoch);
+    const key = toHex(epoch.exportKey('witness', 16));
+    const view = `${epoch.members.map(({ id }) => id)} ${epoch.ring.map(({ id }) => id)} ${epoch.safetyCode} ${key}`;
     if (!this.#epochs.has(epoch.id)) {
-      if ([...this.#epochs.values()].some((other) => other.includes(key))) {
-        this.#breaches.push('Two epochs share a key');
-      }
+      if (this.#keys.has(key)) this.breach('Two epochs share a key');
+      this.#keys.add(key);
       this.#epochs.set(epoch.id, view);
     }
-    if (this.#epochs.get(epoch.id) !== view) this.#breaches.push(`${client.name} disagrees`);
-    client.seatIn ??= new Map();
-    client.seatIn.set(epoch.id, client.room.self.id);
+    if (this.#epochs.get(epoch.id) !== view) this.breach(`${client.name} disagrees`);
   }
 
   #checkMessages(client) {
     const latest = new Map();
-    for (const { from, data, epoch } of client.events.message) {
-      const [name, number] = data.split('/');
+    const [first] = client.events.epoch;
+    for (const { from, data, epoch, isPrivate } of client.events.message) {
+      const label = labelOf(data);
+      const [name, number] = label.split('/');
+      const { to, text, gone } = this.#sent.get(label);
       equal(from.name, name, 'A message has the wrong sender');
-      ok(!(latest.get(name) >= Number(number)), `${client.name} got ${data} twice or out of order`);
-      latest.set(name, Number(number));
-      ok(client.seatIn.has(epoch.id), `${data} came under an epoch that was not announced`);
-      const gone = this.#sent.get(data);
-      ok(!epoch.members.some(({ id }) => gone.has(id)), `A leaver holds the key of ${data}`);
+      ok(data === text, `${label} was altered`);
+      ok(isPrivate ? client.ids.has(to) : !to, `${client.name} got ${label}, which was not for it`);
+      // A dishonest relay can swap a private message with one for everyone.
+      const lane = `${name} ${isPrivate}`;
+      ok(!(latest.get(lane) >= Number(number)), `${client.name} got ${label} twice or out of order`);
+      latest.set(lane, Number(number));
+      ok(client.shown.has(epoch.id) || epoch.number <= first.number, `${label} came under an epoch that was not announced`);
+      const isOut = ({ id, fingerprint }) => gone.has(id) || gone.has(fingerprint);
+      ok(!epoch.members.some(isOut), `A member that was out holds the key of ${label}`);
     }
   }
 }

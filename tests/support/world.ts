@@ -5,7 +5,7 @@ import { createIdentity, createInvite } from '../../src/index.js';
 import { joinRoomWith } from '../../src/room/join-room.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
 import { Meddler } from './meddler.js';
-import { seeded } from './seeded.js';
+import { quicklySeeded } from './seeded.js';
 import { VirtualClock } from './virtual-clock.js';
 
 const ABNORMAL_CLOSURE = 1006;
@@ -72,6 +72,7 @@ export class World {
   clock = new VirtualClock();
   clients: Client[] = [];
   isRelayUp = true;
+  restarts = 0;
   hub;
   random;
   invite;
@@ -88,7 +89,7 @@ export class World {
     ...inviteOptions
   } = {}) {
     const world = new World();
-    world.random = seeded(seed);
+    world.random = quicklySeeded(seed);
     world.suite = suite;
     world.invite = await createInvite({ suite, ...inviteOptions });
     world.wire = wire;
@@ -103,6 +104,7 @@ export class World {
   }
 
   restartRelay() {
+    this.restarts++;
     this.hub.closeAll(ABNORMAL_CLOSURE, '');
     this.#startHub();
   }

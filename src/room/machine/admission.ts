@@ -2,6 +2,7 @@ import { ConclaveError, describeMember, type Member } from '../../base/errors.js
 import type { Card } from '../../identity/cards.js';
 import { admits, type FromMember, type Verdict } from '../../wire/frames.js';
 import { MAX_MEMBERS } from '../../wire/limits.js';
+import { REMEMBERED_MS } from './company.js';
 import { compute, type Context, type Outcome, type Task } from './effects.js';
 import type { HouseRules } from './house-rules.js';
 import type { Peer, Roster } from './roster.js';
@@ -29,7 +30,9 @@ export class Admission {
   /** What the relay was last told of the seats that it asked about, or that are not admitted. */
   readonly #told = new Map<number, Verdict | undefined>();
   #toApprove: Card[] = [];
-  #departedIds: string[] = [];
+  readonly #departedIds = new Set<string>();
+  /** When to drop the approvals of seats that have not come back since this stay began. */
+  #sweepAt = Infinity;
   #waryUntil = -Infinity;
   #reviewed = '';
   #self: Card | undefined;
@@ -47,6 +50,7 @@ export class Admission {
   beginStay(self: Card, waryUntil: number): void {
     this.#self = self;
     this.#waryUntil = waryUntil;
+    if (this.#approves) this.#sweepAt = this.#context.now + REMEMBERED_MS;
     this.#told.clear();
     for (const card of this.#open.keys())
       this.#open.set(card, this.#context.now + 5 * LAST_WORD_MS);
@@ -74,8 +78,7 @@ export class Admission {
     this.#told.delete(seat);
     if (!peer) return;
     const { card } = peer;
-    if (this.#rules.isApproved(card))
-      this.#departedIds = [...this.#departedIds.slice(-MAX_MEMBERS), card.member.id];
+    if (this.#approves) this.#departedIds.add(card.member.id);
     if (!this.#open.has(card)) return;
     if (wasInRoster) this.#open.set(card, this.#context.now + LAST_WORD_MS);
     else this.#withdraw(card);
@@ -97,7 +100,7 @@ export class Admission {
     if (!decision) {
       if (!isHostCard && this.#context.now < this.#waryUntil) return 'undecided';
       // The host is not asked again about those whom it approved before a reload.
-      const isAsked = hasPolicy && !(isHost && invite.hostAdmits && !needsApproval);
+      const isAsked = hasPolicy && !(this.#approves && !needsApproval);
       this.#decide(card, (decision = isAsked ? 'undecided' : 'admitted'));
     }
     if (decision !== 'admitted') return decision;
@@ -163,8 +166,13 @@ export class Admission {
     for (const [card, until] of this.#open) {
       if (context.isDue(until) || this.#open.size > MAX_MEMBERS) this.#withdraw(card);
     }
-    if (this.#toApprove.length > 0)
-      this.#rules.approve(this.#toApprove.splice(0), this.#departedIds.splice(0));
+    const seated = context.isDue(this.#sweepAt) ? this.#roster.memberIds() : undefined;
+    if (!seated && this.#toApprove.length + this.#departedIds.size === 0) return;
+    if (seated) this.#sweepAt = Infinity;
+    const departed = this.#departedIds;
+    const cards = this.#toApprove.splice(0).filter(({ member }) => !departed.has(member.id));
+    this.#rules.approve(cards, (id) => departed.has(id) || seated?.has(id) === false);
+    departed.clear();
   }
 
   /** Whether the policy has been asked about a card, or need not be. */
@@ -201,17 +209,17 @@ export class Admission {
     for (const card of this.#open.keys()) this.#withdraw(card);
   }
 
-  #decide(card: Card, decision: 'admitted' | 'denied' | 'undecided'): void {
+  get #approves(): boolean {
     const { invite, isHost } = this.#context.credentials;
+    return isHost && invite.hostAdmits;
+  }
+
+  #decide(card: Card, decision: 'admitted' | 'denied' | 'undecided'): void {
     this.#decisions.set(card, decision);
     if (decision === 'undecided') {
       this.#open.set(card, Infinity);
       this.#context.emit({ type: 'admit', card });
-    } else if (
-      decision === 'admitted' &&
-      isHost &&
-      invite.hostAdmits &&
-      !this.#rules.isApproved(card)
+    } else if (decision === 'admitted' && this.#approves && !this.#rules.isApproved(card)
     ) {
       this.#toApprove.push(card);
     }

@@ -37,7 +37,7 @@ export function remove(parts: Parts, memberId: string, ban: boolean, ticket: Tic
   if (ban && target.member.fingerprint === announcer.shown?.attempt.self.card.member.fingerprint) {
     throw new ConclaveError('invalid-argument', 'A member cannot ban its own identity');
   }
-  rules.remove(target, company.cards, ban);
+  rules.remove(target, company.present, company.vanished, ban);
   awaitRules(parts, ticket, 'removal');
 }
 

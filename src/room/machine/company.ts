@@ -43,12 +43,19 @@ export class Company {
     return !this.#context.isDue(this.#waitsUntil);
   }
 
-  /** The latest roster that the app was shown, and then those who have lately vanished from it. */
+  /** The latest roster that the app was shown. */
+  get present(): Card[] {
+    return this.#last?.attempt.peers.map(({ card }) => card) ?? [];
+  }
+
+  /** Those who have lately gone from it without leaving. */
+  get vanished(): Card[] {
+    const oldest = this.#context.now - REMEMBERED_MS;
+    return [...this.#absent].flatMap(([card, since]) => (since > oldest ? card : []));
+  }
+
   get cards(): Card[] {
-    const absent = [...this.#absent].flatMap(([card, since]) =>
-      this.#context.now - since < REMEMBERED_MS ? card : [],
-    );
-    return [...(this.#last?.attempt.peers.map(({ card }) => card) ?? []), ...absent];
+    return [...this.present, ...this.vanished];
   }
 
   noteLoss(): void {

@@ -51,6 +51,7 @@ export class HouseRules {
   selfId = '';
   readonly #context: Context;
   readonly #scope: NoticeScope;
+  readonly #fingerprint: string;
   readonly #removed = new Set<string>();
   readonly #banned = new Set<string>();
   readonly #approved = new Set<string>();
@@ -58,7 +59,7 @@ export class HouseRules {
   readonly #locks = new Map<string, Set<string>>();
   readonly #lifted = new Set<string>();
   /**
-   * Unlocks by issuers that this member does not know, each a lock's id and then the issuer. One counts
+   * Unlocks of locks that this member never held, each the lock's id and then the issuer. One counts
    * only if that lock allows its issuer, and is never signed again.
    */
   readonly #saidToBeLifted = new Set<string>();
@@ -66,6 +67,7 @@ export class HouseRules {
   constructor(context: Context) {
     const { invite, identity, suite, sign } = context.credentials;
     this.#context = context;
+    this.#fingerprint = formatFingerprint(identity.fingerprint);
     this.#scope = { roomId: invite.roomId, identity, signature: suite.signature, sign };
   }
 
@@ -100,20 +102,25 @@ export class HouseRules {
     }
   }
 
-  /** In a locked room, this also locks the fingerprint out unless it holds another seat. */
-  remove(target: Card, present: readonly Card[], ban: boolean): void {
+  /**
+   * In a locked room, this also locks the fingerprint out unless it holds another seat. Its seats that
+   * have only `vanished` go with it.
+   */
+  remove(target: Card, present: readonly Card[], vanished: readonly Card[], ban: boolean): void {
     const { id, fingerprint } = target.member;
     if (ban && this.#banned.size >= MAX_LISTED) {
       throw new ConclaveError('limit-exceeded', `A room holds at most ${MAX_LISTED} bans`);
     }
-    const twins = present.filter(({ member }) => member.fingerprint === fingerprint);
-    addAll(this.#removed, [id, ...(ban ? twins.map(({ member }) => member.id) : [])], MAX_LISTED);
+    const isTwin = ({ member }: Card): boolean => member.fingerprint === fingerprint;
+    const twins = present.filter(isTwin);
+    const ended = [...vanished.filter(isTwin), ...(ban ? twins : [])];
+    addAll(this.#removed, [id, ...ended.map(({ member }) => member.id)], MAX_LISTED);
     if (ban) this.#banned.add(fingerprint);
     this.revision++;
     if (twins.every((card) => this.exclusionOf(card))) {
       for (const allowed of this.#locks.values()) allowed.delete(fingerprint);
     }
-    this.#issue();
+    this.issue();
   }
 
   lock(present: readonly Card[]): void {
@@ -125,23 +132,20 @@ export class HouseRules {
       toHex(this.#context.random(LOCK_ID_BYTES)),
       new Set(allowed.slice(0, MAX_MEMBERS)),
     );
-    this.#issue();
+    this.issue();
   }
 
   unlock(): void {
     this.#liftAll();
-    this.#issue();
+    this.issue();
   }
 
-  /** The approvals of `departed` are left out, so that the notice does not grow for ever. */
-  approve(cards: readonly Card[], departed: readonly string[]): void {
-    for (const id of departed) this.#approved.delete(id);
-    addAll(
-      this.#approved,
-      cards.map(({ member }) => member.id),
-      MAX_MEMBERS,
-    );
-    this.#issue();
+  /** An approval ends with its seat, or its card could be used again at a later meeting. */
+  approve(cards: readonly Card[], hasEnded: (id: string) => boolean): void {
+    const ended = [...this.#approved].filter(hasEnded);
+    for (const id of ended) this.#approved.delete(id);
+    const ids = cards.map(({ member }) => member.id);
+    if (addAll(this.#approved, ids, MAX_MEMBERS) || ended.length > 0) this.issue();
   }
 
   /** Gives nothing for a notice that is forged, or that only the host could have issued. */
@@ -151,55 +155,65 @@ export class HouseRules {
     return host === undefined || notice?.issuer === host ? notice : undefined;
   }
 
-  /** `source` says whether the issuer is known to this member, or the app has kept the notice. */
-  accept(notice: Notice, source: 'known' | 'unknown' | 'stored' = 'known'): void {
+  /** For a notice whose issuer has the right. `isStored` says that the app has kept it. */
+  accept(notice: Notice, isStored = false): void {
     const { invite, isHost } = this.#context.credentials;
-    const { rules, issuer } = notice;
+    const { rules } = notice;
     // This seat's id is fresh, so a notice that lists it is no replay from an earlier meeting.
-    const isFresh =
-      source === 'stored' ? isHost : rules.approved.some((id) => toHex(id) === this.selfId);
-    if (
-      !this.#merge(
-        isFresh ? rules : { ...rules, approved: [] },
-        source === 'unknown' ? issuer : undefined,
-      )
-    )
-      return;
+    const isFresh = isStored ? isHost : rules.approved.some((id) => toHex(id) === this.selfId);
+    const hasChanged = this.#merge(isFresh ? rules : { ...rules, approved: [] }, notice.issuer);
+    const isNewsOrNewIssuer = hasChanged || invite.host === undefined;
+    if (isNewsOrNewIssuer && this.#saysAll(rules)) this.notices = [notice];
+    else if (hasChanged) this.notices = [...this.notices, notice].slice(-NOTICES_KEPT);
+    if (!hasChanged) return;
     this.revision++;
-    this.notices = this.#saysAll(rules) ? [notice] : [...this.notices, notice].slice(-NOTICES_KEPT);
     // Stale approvals must not reach the text that the host's app stores.
-    if (isHost && invite.hostAdmits && !isFresh) this.#issue();
+    if (isHost && invite.hostAdmits && !isFresh) this.issue();
+  }
+
+  /** Signs all that this member knows. */
+  issue(): void {
+    const removed = Array.from(this.#removed, fromHex);
+    const oldNotice = this.#signForOldMembers(removed);
+    const rules: Rules = {
+      removed,
+      banned: fingerprintsOf(this.#banned),
+      approved: Array.from(this.#approved, fromHex),
+      locks: Array.from(this.#locks, ([id, allowed]) => ({
+        id: fromHex(id),
+        allowed: fingerprintsOf(allowed),
+      })),
+      lifted: Array.from(this.#lifted, fromHex),
+      oldNotice,
+    };
+    this.notices = [{ encoded: signNotice(this.#scope, rules), issuer: this.#fingerprint, rules }];
+    this.hasIssued = true;
+    this.revision++;
   }
 
   /** Returns whether anything changed. */
-  #merge(
-    { removed, banned, approved, locks, lifted }: Rules,
-    stranger: string | undefined,
-  ): boolean {
+  #merge({ removed, banned, approved, locks, lifted }: Rules, issuer: string): boolean {
+    const isTrusted = this.#context.credentials.invite.host !== undefined || issuer === this.#fingerprint;
+    const mayLift = (id: string): boolean => isTrusted || this.#lifted.has(id) || this.#locks.get(id)?.has(issuer) === true;
+    const ids = lifted.map(toHex);
     const changes = [
       addAll(this.#removed, removed.map(toHex), MAX_LISTED),
       addAll(this.#banned, banned.map(formatFingerprint), MAX_LISTED),
       addAll(this.#approved, approved.map(toHex), MAX_MEMBERS),
-      addAll(
-        stranger ? this.#saidToBeLifted : this.#lifted,
-        lifted.map((id) => toHex(id) + (stranger ?? '')),
-        MAX_LISTED,
-      ),
+      addAll(this.#saidToBeLifted, ids.filter((id) => !mayLift(id)).map((id) => id + issuer), MAX_LISTED),
+      addAll(this.#lifted, ids.filter(mayLift), MAX_LISTED),
     ];
-    const isLifted = (id: string, allowed: Iterable<string>): boolean =>
-      this.#lifted.has(id) ||
-      (this.#saidToBeLifted.size > 0 &&
-        [...allowed].some((it) => this.#saidToBeLifted.has(id + it)));
-    for (const [id, allowed] of this.#locks) if (isLifted(id, allowed)) this.#locks.delete(id);
+    for (const id of this.#locks.keys()) if (this.#lifted.has(id)) this.#locks.delete(id);
     for (const lock of locks) {
       const id = toHex(lock.id);
-      if (isLifted(id, lock.allowed.map(formatFingerprint))) continue;
+      const listed = lock.allowed.map(formatFingerprint);
+      if (this.#lifted.has(id) || listed.some((it) => this.#saidToBeLifted.has(id + it))) continue;
       // A lock too many tightens an earlier one.
       const [first = id] = this.#locks.keys();
       const key = this.#locks.has(id) || this.#locks.size < MAX_LOCKS ? id : first;
       const before = this.#locks.get(key);
       const allowed = new Set(
-        lock.allowed.map(formatFingerprint).filter((it) => before?.has(it) ?? true),
+        listed.filter((it) => before?.has(it) ?? true),
       );
       this.#locks.set(key, allowed);
       changes.push(allowed.size !== before?.size);
@@ -243,26 +257,6 @@ export class HouseRules {
     });
     if (isLocked) addAll(this.#lifted, [toHex(oldLockId(notice))], MAX_LISTED);
     return notice;
-  }
-
-  #issue(): void {
-    const removed = Array.from(this.#removed, fromHex);
-    const oldNotice = this.#signForOldMembers(removed);
-    const rules: Rules = {
-      removed,
-      banned: fingerprintsOf(this.#banned),
-      approved: Array.from(this.#approved, fromHex),
-      locks: Array.from(this.#locks, ([id, allowed]) => ({
-        id: fromHex(id),
-        allowed: fingerprintsOf(allowed),
-      })),
-      lifted: Array.from(this.#lifted, fromHex),
-      oldNotice,
-    };
-    const issuer = formatFingerprint(this.#scope.identity.fingerprint);
-    this.notices = [{ encoded: signNotice(this.#scope, rules), issuer, rules }];
-    this.hasIssued = true;
-    this.revision++;
   }
 }
 

@@ -11,7 +11,8 @@ import {
 } from '../../messaging/bursts.js';
 import { KIND, MAX_MESSAGE_BYTES } from '../../messaging/kinds.js';
 import { openOldMessage } from '../../messaging/old-messages.js';
-import type { FromRelay } from '../../wire/frames.js';
+import { admits, type FromRelay } from '../../wire/frames.js';
+import type { Admission } from './admission.js';
 import type { Announcer } from './announcer.js';
 import type { Context } from './effects.js';
 import type { Epochs, LiveEpoch } from './epochs.js';
@@ -43,6 +44,7 @@ export interface InboxParts {
   readonly context: Context;
   readonly roster: Roster;
   readonly rules: HouseRules;
+  readonly admission: Admission;
   readonly epochs: Epochs;
   readonly announcer: Announcer;
 }
@@ -144,7 +146,7 @@ export class Inbox {
       return data;
     }
     // A copy, or a small piece could keep a large burst alive.
-    lane.pieces.push(data.length < PIECE_OVERHEAD_BYTES * 16 ? data.slice() : data);
+    lane.pieces.push(2 * data.length < data.buffer.byteLength ? data.slice() : data);
     lane.length = end;
     this.#partial.add(lane);
     this.#partialBytes += data.length + PIECE_OVERHEAD_BYTES;
@@ -167,8 +169,10 @@ export class Inbox {
   }
 
   #take(epoch: LiveEpoch, from: Card, { kind, topic, data }: Piece, isPrivate: boolean): void {
-    const { rules, announcer } = this.#parts;
+    const { rules, admission, announcer } = this.#parts;
     if (kind === KIND.notice) {
+      // An epoch that is hidden from the app may hold a seat that this member refuses.
+      if (!admits(admission.verdictOn(epoch.peerOf(from)))) return;
       const notice = rules.verify(withOldVersion(data));
       if (notice) rules.accept(notice);
       else this.#warn(from, 'it is a notice without the authority of the host');

@@ -56,7 +56,7 @@ export class Machine {
     for (const encoded of notices) {
       const notice = parts.rules.verify(encoded);
       if (notice) {
-        parts.rules.accept(notice, 'stored');
+        parts.rules.accept(notice, true);
       } else {
         credentials.wipe();
         throw new ConclaveError(
@@ -295,19 +295,19 @@ export class Machine {
     context.warn(error);
   }
 
-  #closeIfExcluded(): void {
+  #closeIfExcluded(): boolean {
     const exclusion = this.#parts.rules.exclusionOf(this.#seat.card, this.#seat.ids);
-    if (!exclusion) return;
+    if (!exclusion) return false;
     const [code, text, reason] = EXCLUSIONS[exclusion];
     const wasInRoom = this.#parts.announcer.shown !== undefined;
     this.#close(new ConclaveError(wasInRoom ? code : 'refused', text, { reason }));
+    return true;
   }
 
   #close(reason: ConclaveError | undefined): void {
-    const { context, connection, epochs, outbox, admission, refresh, media, announcer } =
+    const { context, connection, epochs, outbox, admission, refresh, media } =
       this.#parts;
     if (this.#status === 'closed') return;
-    announcer.release();
     this.#showRules();
     connection.send({ type: 'leave' });
     connection.close();
@@ -338,8 +338,7 @@ export class Machine {
 
   /** Does whatever the present state calls for. Runs after every input. */
   #settle(): void {
-    const { context, connection, admission, announcer, epochs, outbox, refresh, media } =
-      this.#parts;
+    const { context, connection, admission, announcer, epochs, outbox, refresh, media, rules, sharing } = this.#parts;
     if (this.#status === 'closed') return;
     const owedSince = Math.min(
       outbox.owedSince,
@@ -352,9 +351,13 @@ export class Machine {
       return this.#settle();
     }
     admission.tend();
+    const { revision } = rules;
+    if (epochs.latest?.state === 'undecided') sharing.weighHearsay(epochs.latest);
+    if (rules.revision !== revision && this.#closeIfExcluded()) return;
     this.#showRules();
-    for (const epoch of announcer.release()) {
-      this.#seat.hasHadEpoch = this.#wasIn = true;
+    const shown = announcer.release();
+    for (const epoch of shown) {
+      this.#wasIn = true;
       media.noteEpoch(epoch);
       refresh.noteEpoch(epoch);
     }
@@ -370,7 +373,9 @@ export class Machine {
         !epochs.latest ||
         context.isDue(leaving.deadline))
     ) {
-      return this.#close(undefined);
+      // The app's listeners must find the keys of an epoch that it has just been shown.
+      if (shown.length === 0) return this.#close(undefined);
+      context.deadline = context.now;
     }
     media.tend(this.#stay?.sendableAt(context.now));
     const status = this.statusAt(context.now);

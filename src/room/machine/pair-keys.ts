@@ -22,7 +22,7 @@ export class PairKeys {
   /** Those whose seat keys have been asked for, or whose openings wait to be sent. */
   readonly #pending = new Set<Peer>();
   readonly #openings: Opening[] = [];
-  readonly #unreachable = new WeakSet<Peer>();
+  readonly #unreachable = new Set<Peer>();
 
   constructor(context: Context, connection: Connection, seatKeys: SeatKeys) {
     this.#context = context;
@@ -30,7 +30,7 @@ export class PairKeys {
     this.#seatKeys = seatKeys;
   }
 
-  /** Whether the seat's key was forged or malformed. */
+  /** Whether the seat's key was lately found forged, malformed or stale. */
   isUnreachable(peer: Peer): boolean {
     return this.#unreachable.has(peer);
   }
@@ -96,6 +96,7 @@ export class PairKeys {
   }
 
   prune(isNeeded: (peer: Peer) => boolean): void {
+    this.#unreachable.clear();
     const oldest = this.#context.now - 2 * this.#seatKeys.maxAgeMs;
     for (const [peer, { openedAt }] of this.#keys)
       if (openedAt < oldest || !isNeeded(peer)) this.revoke(peer);

@@ -49,6 +49,11 @@ export class Roster {
     return this.#directory.get(seat);
   }
 
+  /** Of every seat that the relay has told of. */
+  memberIds(): Set<string | undefined> {
+    return new Set(Array.from(this.#directory.values(), (peer) => peer?.card.member.id));
+  }
+
   /** The close code with which a seat departed, if it has. */
   departureOf(card: Card): number | undefined {
     return this.#closeCodes.get(card);
@@ -75,7 +80,10 @@ export class Roster {
 
   /** A new stay begins with no seats. */
   reset(): void {
-    for (const seat of this.#directory.keys()) this.#forget(seat);
+    for (const [seat, peer] of this.#directory) {
+      if (peer && this.#closeCodes.has(peer.card)) this.#retired.add(peer.card);
+      this.#forget(seat);
+    }
     this.seats = [];
     this.#kemKeys.clear();
   }

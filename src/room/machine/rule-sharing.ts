@@ -4,8 +4,10 @@ import { ConclaveError } from '../../base/errors.js';
 import { hash } from '../../core/hash.js';
 import type { Notice } from '../../messaging/notices.js';
 import { openForRoom, SALT_BYTES, sealForRoom } from '../../messaging/seat-keys.js';
-import type { FromRelay } from '../../wire/frames.js';
+import type { Card } from '../../identity/cards.js';
+import { admits, type FromRelay } from '../../wire/frames.js';
 import { BOARD_SIZE, MAX_RULES_BYTES } from '../../wire/limits.js';
+import type { Admission } from './admission.js';
 import type { Company } from './company.js';
 import type { Connection } from './connection.js';
 import type { Context } from './effects.js';
@@ -14,6 +16,7 @@ import type { HouseRules } from './house-rules.js';
 import type { Outbox } from './outbox.js';
 import { isAmongRepeaters } from './repeaters.js';
 
+const RESTATE_MS = 500;
 const LABEL = 'notice record';
 /** More than a `post` frame adds to a notice. */
 const POST_OVERHEAD_BYTES = 64;
@@ -22,6 +25,7 @@ export interface SharingParts {
   readonly context: Context;
   readonly connection: Connection;
   readonly rules: HouseRules;
+  readonly admission: Admission;
   readonly company: Company;
   readonly outbox: Outbox;
 }
@@ -32,6 +36,10 @@ export class RuleSharing {
   /** The salts of what is on the board, as far as this member has been told. */
   #board: string[] = [];
   readonly #salts = new WeakMap<Notice, string>();
+  /** Notices from the board whose issuers this member does not know yet. */
+  #hearsay: Notice[] = [];
+  /** When to sign the rules again, because their issuer has gone. */
+  #restateAt = Infinity;
   #awaitsEcho: string | undefined;
   #forOldMembers: Uint8Array[] = [];
   /** The last epoch of any state, to tell who is new in the next. */
@@ -71,6 +79,9 @@ export class RuleSharing {
     const { rules } = this.#parts;
     const before = this.#before;
     this.#before = epoch;
+    // Members take turns by their place in the roster, and one that hears it done need not.
+    const turnAt = this.#parts.context.now + RESTATE_MS * epoch.attempt.peers.indexOf(epoch.attempt.self);
+    this.#restateAt = this.#hasLostIssuer(epoch) ? Math.min(this.#restateAt, turnAt) : Infinity;
     if (!epoch.oldMember || rules.notices.length === 0) return;
     const hasExcluded = epoch.attempt.peers.some(({ card }) => rules.exclusionOf(card));
     if (
@@ -91,14 +102,40 @@ export class RuleSharing {
       if (isGenuine && this.#board.includes(salt)) continue;
       this.#board = [...this.#board.slice(1 - BOARD_SIZE), isGenuine ? salt : ''];
       const notice = rules.verify(encoded);
-      const standing = notice && this.#standingOf(notice.issuer);
-      if (notice && standing) rules.accept(notice, standing);
+      if (notice) this.#hearsay = [...this.#hearsay.slice(1 - BOARD_SIZE), notice];
+      this.weighHearsay(undefined);
     }
+  }
+
+  /**
+   * With a host, only the host's notices get this far. Without one, any holder of the invite can sign
+   * one. So it counts only once its issuer is one whom this member admits: in its company, in `latest`,
+   * or on its lock's list.
+   */
+  weighHearsay(latest: LiveEpoch | undefined): void {
+    if (this.#hearsay.length === 0) return;
+    const { context, rules, company, admission } = this.#parts;
+    const hasStanding = (issuer: string): boolean => {
+      if (context.credentials.invite.host !== undefined) return true;
+      if (rules.barOn(issuer)) return false;
+      const isIssuer = (card: Card): boolean => card.member.fingerprint === issuer && !rules.exclusionOf(card);
+      const isInLatest = latest?.attempt.peers.some((peer) => isIssuer(peer.card) && admits(admission.verdictOn(peer)));
+      return rules.isLocked || isInLatest === true || company.cards.some(isIssuer);
+    };
+    this.#hearsay = this.#hearsay.filter((notice) => {
+      if (!hasStanding(notice.issuer)) return true;
+      rules.accept(notice);
+      return false;
+    });
   }
 
   /** Throws if the relay cannot carry a notice. `epoch` is the latest of this stay. */
   share(epoch: LiveEpoch): void {
     const { context, connection, outbox } = this.#parts;
+    if (!connection.oldWire && context.isDue(this.#restateAt)) {
+      this.#restateAt = Infinity;
+      if (this.#hasLostIssuer(epoch)) this.#parts.rules.issue();
+    }
     if (!epoch.oldMember) this.#forOldMembers = [];
     while (context.now < epoch.expiresAt) {
       const notice = this.#forOldMembers.shift();
@@ -125,20 +162,11 @@ export class RuleSharing {
     });
   }
 
-  /**
-   * With a host, only the host's notices get this far. Without one, any holder of the invite can sign
-   * one, so it must be from this member's company, unless this member has yet to meet anyone.
-   */
-  #standingOf(issuer: string): 'known' | 'unknown' | undefined {
-    const { context, rules, company } = this.#parts;
-    if (context.credentials.invite.host !== undefined) return 'known';
-    if (rules.barOn(issuer)) return undefined;
-    const { cards } = company;
-    if (cards.length === 0) return 'unknown';
-    const isOfCompany = cards.some(
-      (card) => card.member.fingerprint === issuer && !rules.exclusionOf(card),
-    );
-    return isOfCompany || rules.isLocked ? 'known' : undefined;
+  /** A newcomer would not heed the notice of an issuer that it never meets. */
+  #hasLostIssuer({ view }: LiveEpoch): boolean {
+    const { context, rules } = this.#parts;
+    const isAbsent = ({ issuer }: Notice): boolean => !view.members.some(({ fingerprint }) => fingerprint === issuer);
+    return context.credentials.invite.host === undefined && rules.notices.some(isAbsent);
   }
 
   #unposted(): Notice | undefined {

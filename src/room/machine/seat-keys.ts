@@ -195,11 +195,11 @@ export class SeatKeys {
     return { seed, drawnAt: own.drawnAt, drawnIn: own.drawnIn };
   }
 
-  /** Wipes replaced keys that are too old, and the pair keys of seats that are of no more use. */
-  prune(isNeeded: (peer: Peer) => boolean): void {
+  /** Wipes old keys, and the pair keys of seats that are of no more use. The last key outlasts a time away. */
+  prune(isNeeded: (peer: Peer) => boolean, awayMs = 0): void {
     const oldest = this.#context.now - this.maxAgeMs;
     for (const [number, { drawnAt, handOverKeys }] of this.#own) {
-      if (drawnAt < oldest && this.#own.size > 1) this.#wipeOwn(number);
+      if (drawnAt < oldest - (this.#own.size > 1 ? 0 : Math.min(awayMs, this.maxAgeMs))) this.#wipeOwn(number);
       for (const [peer, key] of handOverKeys) {
         if (isNeeded(peer)) continue;
         wipe(key);

@@ -19,11 +19,10 @@ import type { DatedNonce } from './seat-keys.js';
  */
 export class Seat {
   readonly card: Card;
-  /** The ids of this seat and of those before it that had an epoch. A removal may name any. */
+  /** The ids of this seat and of those before it that a relay welcomed. A removal may name any. */
   readonly ids: readonly string[];
   /** The one in the latest `join`. */
   nonce: DatedNonce | undefined;
-  hasHadEpoch = false;
   readonly #context: Context;
   readonly #records: SealedRecords;
   readonly #resumeSecret: Uint8Array;
@@ -31,7 +30,7 @@ export class Seat {
 
   constructor(context: Context, before: Seat | undefined, isOld: boolean) {
     const { invite, identity, name, metadata, hasPolicy } = context.credentials;
-    const formerIds = (before?.ids.slice(0, before.hasHadEpoch ? undefined : -1) ?? []).slice(
+    const formerIds = (before?.ids.slice(0, before.#stay ? undefined : -1) ?? []).slice(
       -MAX_FORMER_IDS,
     );
     const details = isOld ? undefined : { hasPolicy, formerIds, metadata };

@@ -126,13 +126,13 @@ export class Stay {
 
   /** Wipes what is held for seats that no live epoch holds. */
   prune(): void {
-    const { context, roster, epochs } = this.#parts;
+    const { context, connection, roster, epochs } = this.#parts;
     if (!context.isDue(this.#prunedAt + PRUNE_MS)) return;
     context.isDue((this.#prunedAt = context.now) + PRUNE_MS);
     const isSeated = (peer: Peer): boolean => roster.peerAt(peer.seat) === peer;
     this.#keeper.prune(isSeated);
     this.#pairs.prune(isSeated);
-    this.#seatKeys.prune((peer) => isSeated(peer) || epochs.holds(peer.card));
+    this.#seatKeys.prune((peer) => isSeated(peer) || epochs.holds(peer.card), connection.awayMs);
     this.#inbox.prune((card) => epochs.holds(card));
   }
 

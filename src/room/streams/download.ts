@@ -1,4 +1,4 @@
-import { type Bytes, copyOf, wipe } from '../../base/bytes.js';
+import { type Bytes, concat, wipe } from '../../base/bytes.js';
 import { ConclaveError, describeMember, type Member } from '../../base/errors.js';
 import { type Part, type SendPart, WINDOW_BYTES } from './parts.js';
 
@@ -6,6 +6,7 @@ import { type Part, type SendPart, WINDOW_BYTES } from './parts.js';
 const RECEIPT_BYTES = WINDOW_BYTES / 4;
 /** Twice the window, for a member that joined as the stream began and so is not waited for. */
 const MAX_UNREAD_BYTES = 2 * WINDOW_BYTES;
+const SMALL_CHUNK_BYTES = 1024;
 
 /** One stream on its way in. It closes only after every byte, and otherwise ends in an error. */
 export class Download {
@@ -15,9 +16,13 @@ export class Download {
   readonly size: number | undefined;
   readonly #send: SendPart;
   readonly #onEnd: () => void;
+  readonly #unread: Bytes[] = [];
   #controller: ReadableStreamDefaultController<Bytes> | undefined;
   #received = 0;
+  #read = 0;
   #told = 0;
+  #isWanted = false;
+  #hasEnded = false;
   #isWhole = false;
   #isClaimed = false;
 
@@ -32,10 +37,16 @@ export class Download {
         start: (controller): void => {
           this.#controller = controller;
         },
-        pull: (): void => this.#tellProgress(),
-        cancel: (): void => this.#end('decline'),
+        pull: (): void => {
+          this.#isWanted = true;
+          this.#pass();
+        },
+        cancel: (): void => {
+          this.#controller = undefined;
+          this.#end('decline');
+        },
       },
-      new ByteLengthQueuingStrategy({ highWaterMark: MAX_UNREAD_BYTES }),
+      { highWaterMark: 0 },
     );
   }
 
@@ -46,42 +57,50 @@ export class Download {
   }
 
   receive({ part, offset, data }: Part): void {
-    const controller = this.#controller;
-    if (!controller || this.#isWhole) return;
+    if (this.#isWhole) return;
     if (part === 'abort') return this.fail('the sender gave it up', false);
-    const total = this.#received + data.length;
-    const isWrongSize =
-      this.size !== undefined && (part === 'end' ? total !== this.size : total > this.size);
-    if (offset !== this.#received || isWrongSize) return this.fail('a part of it is missing');
-    if (part === 'end') {
-      controller.close();
-      this.#isWhole = true;
-      return this.#isClaimed ? this.#end('received') : undefined;
-    }
-    if (data.length > (controller.desiredSize ?? 0))
-      return this.fail('it came faster than it was read');
+    const total = offset + data.length;
+    const size = this.size ?? total;
+    const isWrong = part === 'end' ? data.length > 0 || total !== size : total > size;
+    if (offset !== this.#received || isWrong) return this.fail('a part of it is missing');
+    if (total - this.#read > MAX_UNREAD_BYTES) return this.fail('it came faster than it was read');
     this.#received = total;
-    if (data.length > 0) controller.enqueue(copyOf(data));
+    this.#isWhole = part === 'end';
+    // Small chunks are joined, or their number would cost more than their bytes.
+    const isSmall = (this.#unread.at(-1)?.length ?? Infinity) < SMALL_CHUNK_BYTES;
+    if (data.length > 0) this.#unread.push(concat(...this.#unread.splice(isSmall ? -1 : Infinity), data));
     wipe(data);
+    if (this.#isWhole && this.#isClaimed) this.#end('received');
+    this.#pass();
   }
 
   fail(why: string, tellsSender = true): void {
     const text = `A stream from ${describeMember(this.from)} was cut off: ${why}`;
     this.#controller?.error(new ConclaveError('not-delivered', text, { members: [this.from] }));
+    this.#controller = undefined;
+    for (const chunk of this.#unread.splice(0)) wipe(chunk);
     this.#end(tellsSender ? 'decline' : undefined);
   }
 
-  #tellProgress(): void {
-    const room = this.#controller?.desiredSize ?? 0;
-    const read = this.#received - (MAX_UNREAD_BYTES - room);
-    if (!this.#controller || read - this.#told < RECEIPT_BYTES) return;
-    this.#told = read;
-    this.#answer('read', read);
+  /** Gives the reader the next chunk if it is waiting, and tells the sender how far it has come. */
+  #pass(): void {
+    const chunk = this.#isWanted ? this.#unread.shift() : undefined;
+    if (chunk) {
+      this.#isWanted = false;
+      this.#read += chunk.length;
+      this.#controller?.enqueue(chunk);
+    }
+    if (this.#isWhole && this.#unread.length === 0) {
+      this.#controller?.close();
+      this.#controller = undefined;
+    } else if (!this.#hasEnded && this.#read - this.#told >= RECEIPT_BYTES) {
+      this.#answer('read', (this.#told = this.#read));
+    }
   }
 
   #end(answer: 'received' | 'decline' | undefined): void {
-    if (!this.#controller) return;
-    this.#controller = undefined;
+    if (this.#hasEnded) return;
+    this.#hasEnded = true;
     this.#onEnd();
     if (answer) this.#answer(answer, this.#received);
   }
