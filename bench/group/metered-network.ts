@@ -1,112 +1,126 @@
 import type { Transport, TransportConnection, TransportListener } from 'pq-conclave';
-import type { Occupant } from '../../server/hub/occupant.js';
-import { RelayRoom } from '../../server/hub/relay-room.js';
-import { DEFAULT_HUB_LIMITS, type HubEnvironment } from '../../server/hub/types.js';
-import { decode } from '../../src/base/codec.js';
-import { memberFrames } from '../../src/wire/frames.js';
+import { Hub, readJoin } from '../../server/hub/hub.js';
+import { DEFAULT_HUB_LIMITS, type Inlet } from '../../server/hub/types.js';
+import type { Clock } from '../../src/base/clock.js';
+import { entryOf } from '../../src/base/collections.js';
+import { randomBytes } from '../../src/base/random.js';
+import { MAX_MEMBERS } from '../../src/wire/limits.js';
 
-/** What the metered members together have spent. */
-export interface Meter {
-  milliseconds: number;
-  sent: number;
-  received: number;
-  /** Frames that drew no answer while the clock ran, whose cost may therefore be understated. */
-  unanswered: number;
+/** What one party has spent. */
+export class Meter {
+  milliseconds = 0;
+  sent = 0;
+  received = 0;
 }
 
-let relayTimeMs = 0;
+interface Task {
+  work: (() => void) | undefined;
+  readonly meter: Meter | undefined;
+}
+
+/** A member works in microtasks. Its clock runs until it has sent nothing for this many. */
+const QUIET_TICKS = 200;
+const PATIENCE_MS = 600_000;
 
 /**
- * Its timers never fire: with every member on one thread, a real deadline would evict some. Its
- * time leaps at each reading, so that no rate limit has to wait for a timer either.
- */
-const relayEnvironment: HubEnvironment = {
-  limits: DEFAULT_HUB_LIMITS,
-  clock: { now: () => (relayTimeMs += 60_000), after: () => () => undefined },
-  observer: {},
-  randomBytes: (length) => crypto.getRandomValues(new Uint8Array(length)),
-};
-
-/** A member works in microtasks: this many at most until it answers, and a few more after. */
-const MAX_TICKS_TO_ANSWER = 1000;
-const TICKS_AFTER_ANSWER = 12;
-
-const emptyMeter = (): Meter => ({ milliseconds: 0, sent: 0, received: 0, unanswered: 0 });
-
-/**
- * Connects members to the relay's real state machine, in memory. It hands over one frame at a
- * time, and the clock runs only from there until that member has answered and come to rest.
+ * Connects members to the relay's real state machine, in memory and on a virtual clock. One frame
+ * or timer runs at a time, and the real time that it takes goes on its party's meter.
  */
 export class MeteredNetwork {
-  readonly #relay = new RelayRoom('benchmark', relayEnvironment, () => undefined);
-  readonly #forRelay: (() => void)[] = [];
-  readonly #forMembers: [TransportListener, Uint8Array, Meter][] = [];
-  readonly #meter = emptyMeter();
-  #settling: Promise<void> | undefined;
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  readonly relay = new Meter();
+  readonly #hub = new Hub({
+    limits: { ...DEFAULT_HUB_LIMITS, maxMembers: MAX_MEMBERS },
+    clock: this.clockOf(this.relay),
+    observer: {},
+    randomBytes,
+  });
+  /** By the time at which they are due. */
+  readonly #tasks = new Map<number, Task[]>();
+  #now = 0;
+  #running: Meter | undefined;
 
-  readonly metered: Transport = { connect: (listener) => this.#connect(listener, this.#meter) };
-  readonly unmetered: Transport = { connect: (listener) => this.#connect(listener, emptyMeter()) };
+  clockOf(meter: Meter | undefined): Clock {
+    return {
+      now: () => this.#now,
+      after: (delayMs, work) => {
+        const task: Task = { work, meter };
+        entryOf(this.#tasks, this.#now + Math.ceil(Math.max(0, delayMs)), () => []).push(task);
+        return () => (task.work = undefined);
+      },
+    };
+  }
 
-  #connect(listener: TransportListener, meter: Meter): TransportConnection {
-    let occupant: Occupant | undefined;
+  transportOf(meter: Meter | undefined, latencyMs: number): Transport {
+    return { connect: (listener) => this.#connect(listener, meter, latencyMs) };
+  }
+
+  /** Lets time pass until `isDone` holds, and then `restMs` more. */
+  async runUntil(isDone: () => boolean, restMs = 0): Promise<void> {
+    const giveUpAt = this.#now + PATIENCE_MS;
+    while (!isDone()) {
+      if (!(await this.#step(giveUpAt))) throw new Error('The room did not settle');
+    }
+    const end = this.#now + restMs;
+    while (await this.#step(end));
+  }
+
+  /** Runs `work` now, on this meter. */
+  async charge(meter: Meter, work: () => void): Promise<void> {
+    const start = performance.now();
+    this.#running = meter;
+    work();
+    for (let quiet = 0, sent = meter.sent; meter !== this.relay && quiet < QUIET_TICKS; quiet++) {
+      await Promise.resolve();
+      if (meter.sent !== sent) [quiet, sent] = [0, meter.sent];
+    }
+    this.#running = undefined;
+    meter.milliseconds += performance.now() - start;
+  }
+
+  /** Runs the tasks that are due first, unless that is after `end`. */
+  async #step(end: number): Promise<boolean> {
+    const due = Math.min(...this.#tasks.keys());
+    this.#now = Math.min(due, end);
+    if (due > end) return false;
+    // Tasks that these add for the same moment are run too.
+    for (const { work, meter } of this.#tasks.get(due) ?? []) {
+      if (work && meter) await this.charge(meter, work);
+      else work?.();
+    }
+    this.#tasks.delete(due);
+    return true;
+  }
+
+  #connect(
+    listener: TransportListener,
+    meter: Meter | undefined,
+    latencyMs: number,
+  ): TransportConnection {
+    const [down, up] = [this.clockOf(meter), this.clockOf(this.relay)];
+    let inlet: Inlet | undefined;
     const link = {
-      send: (frame: Uint8Array): void => void this.#forMembers.push([listener, frame, meter]),
-      close: (code: number, reason: string): void => listener.close(code, reason),
+      send: (frame: Uint8Array): void => {
+        this.relay.sent += frame.length;
+        if (meter) meter.received += frame.length;
+        // As from a socket, a member gets a copy of its own.
+        const own = meter ? frame.slice() : frame;
+        down.after(latencyMs, () => listener.message(own));
+      },
+      close: (code: number, reason: string): void =>
+        void down.after(latencyMs, () => listener.close(code, reason)),
     };
     return {
-      send: (bytes) => {
-        meter.sent += bytes.length;
-        this.#queueForRelay(() => {
-          const frame = decode(memberFrames, bytes);
-          if (occupant) this.#relay.receive(occupant, frame);
-          else if (frame.type === 'join') occupant = this.#relay.add(link, frame);
+      send: (frame) => {
+        if (meter && inlet && this.#running !== meter)
+          throw new Error('A member worked off its clock');
+        if (meter) meter.sent += frame.length;
+        this.relay.received += frame.length;
+        up.after(latencyMs, () => {
+          if (inlet) inlet.receive(frame);
+          else inlet = this.#hub.join(readJoin(frame), link);
         });
       },
-      close: () => this.#queueForRelay(() => occupant && this.#relay.leave(occupant)),
+      close: () => void up.after(latencyMs, () => inlet?.end()),
     };
-  }
-
-  /** Runs `action` on a quiet network, and gives what the members spend until it is quiet again. */
-  async measure(action: () => Promise<unknown>): Promise<Meter> {
-    await this.settle();
-    Object.assign(this.#meter, emptyMeter());
-    await Promise.all([action(), this.settle()]);
-    return { ...this.#meter };
-  }
-
-  /** Carries frames until none is left. */
-  settle(): Promise<void> {
-    return (this.#settling ??= this.#carry().finally(() => (this.#settling = undefined)));
-  }
-
-  async #carry(): Promise<void> {
-    while (this.#forRelay.length > 0) {
-      for (const step of this.#forRelay.splice(0)) step();
-      for (const delivery of this.#forMembers.splice(0)) await this.#deliver(...delivery);
-    }
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-  }
-
-  /** Joins and keep-alives come when nobody is calling `settle`, so a timer does. */
-  #queueForRelay(step: () => void): void {
-    this.#forRelay.push(step);
-    this.#timer ??= setTimeout(() => void this.settle());
-  }
-
-  async #deliver(member: TransportListener, shared: Uint8Array, meter: Meter): Promise<void> {
-    const sentBefore = meter.sent;
-    // As from a socket, each member gets its own copy.
-    const frame = shared.slice();
-    const start = performance.now();
-    member.message(frame);
-    for (let tick = 0; tick < MAX_TICKS_TO_ANSWER && meter.sent === sentBefore; tick++) {
-      await Promise.resolve();
-    }
-    for (let tick = 0; tick < TICKS_AFTER_ANSWER; tick++) await Promise.resolve();
-    meter.milliseconds += performance.now() - start;
-    meter.received += frame.length;
-    if (meter.sent === sentBefore) meter.unanswered++;
   }
 }

@@ -1,65 +1,125 @@
-import { createIdentity, createInvite, joinRoom, type Room } from 'pq-conclave';
+import { createIdentity, createInvite, type Room, type Transport } from 'pq-conclave';
+import { joinRoomWith } from '../../src/room/join-room.js';
 import { requireSameBytes } from '../harness/agreement.js';
-import type { Traffic } from '../harness/types.js';
-import { MeteredNetwork } from './metered-network.js';
-import { StandIns } from './stand-ins.js';
-
-/** The mean over the measured members. */
-export interface RekeyCost extends Traffic {
-  readonly milliseconds: number;
-}
-
-export interface MeteredRoom {
-  /** Throws unless every member ends with the same new key. */
-  rekey(): Promise<RekeyCost>;
-  close(): Promise<void>;
-}
-
-/** Long enough that no timed refresh comes between the measured ones. */
-const maxEpochAgeMs = 86_400_000;
+import type { Lap } from '../harness/laps.js';
+import { sum } from '../harness/measure.js';
+import { Meter, MeteredNetwork } from './metered-network.js';
+import { DAY_MS, prepareStandIns } from './stand-ins.js';
 
 const MAX_MEASURED_MEMBERS = 10;
+/** Each way. It is so long that the relay leaves stand-ins out of rings. */
+const STAND_IN_LATENCY_MS = 350;
+/** After a change, so that its last frames are counted. */
+const REST_MS = 1000;
+const WAVE = 250;
+
+interface Member {
+  readonly room: Room;
+  readonly meter: Meter;
+}
 
 /**
- * A room on the default suite. Up to ten of its members join through the public API and are
+ * A room on the default suite, one short of `size`. Up to ten of its members are real and are
  * measured, and stand-ins take the other seats.
  */
-export async function openMeteredRoom(size: number): Promise<MeteredRoom> {
-  const network = new MeteredNetwork();
-  const relay = network.metered;
-  const invite = await createInvite();
-  const measured = Math.min(size, MAX_MEASURED_MEMBERS);
-  const identities = await Promise.all(Array.from({ length: measured }, () => createIdentity()));
-  const standIns = new StandIns(invite);
-  for (const identity of identities) await standIns.introduce(identity);
-  for (let seat = measured; seat < size; seat++) await standIns.seatOne(network.unmetered);
-  const members = await Promise.all(
-    identities.map((identity, index) =>
-      joinRoom({ relay, invite, identity, name: `Member ${index}`, maxEpochAgeMs }),
-    ),
-  );
-  const [first] = members;
-  if (first === undefined) throw new RangeError('A room needs a member');
-  const keyOf = (member: Room): Uint8Array => member.epoch.exportKey('benchmark', 32);
+export class MeteredRoom {
+  readonly #network = new MeteredNetwork();
+  readonly #members: Member[] = [];
+  readonly #invite: string;
 
-  return {
-    async rekey() {
-      const { milliseconds, sent, received, unanswered } = await network.measure(() =>
-        first.rekey(),
+  private constructor(invite: string) {
+    this.#invite = invite;
+  }
+
+  static async open(size: number): Promise<MeteredRoom> {
+    const self = new MeteredRoom(await createInvite());
+    const network = self.#network;
+    let seats = 0;
+    for (; seats < Math.min(size - 1, MAX_MEASURED_MEMBERS); seats++)
+      self.#members.push(await self.#join());
+    const seatStandIn = await prepareStandIns(self.#invite);
+    while (seats < size - 1) {
+      const end = Math.min(size - 1, seats + WAVE);
+      for (; seats < end; seats++)
+        await seatStandIn(network.transportOf(undefined, STAND_IN_LATENCY_MS));
+      await network.runUntil(
+        () => self.#members.every(({ room }) => room.epoch.members.length === end),
+        REST_MS,
       );
-      if (unanswered > 0) throw new Error('A member worked on a rekey while the clock was stopped');
-      if (first.epoch.members.length !== size) throw new Error('A rekey lost a member');
-      const key = keyOf(first);
-      for (const member of members) requireSameBytes("two members' keys", key, keyOf(member));
-      return {
-        milliseconds: milliseconds / measured,
-        sent: sent / measured,
-        received: received / measured,
+    }
+    // The deputies open their pair keys a few at a time.
+    await network.runUntil(() => true, 10 * REST_MS);
+    return self;
+  }
+
+  /** A newcomer joins, the room rekeys, and the newcomer leaves. */
+  async lap(): Promise<Lap> {
+    let newcomer!: Member;
+    const join = await this.#change('a join', async () => (newcomer = await this.#join()));
+    const joining = { ...newcomer.meter };
+    const rekey = await this.rekey();
+    const removal = await this.#change('a removal', () =>
+      this.#network.charge(newcomer.meter, () => void newcomer.room.leave()),
+    );
+    return { ...removal, ...join, 'a join: the newcomer': joining, ...rekey };
+  }
+
+  rekey(): Promise<Lap> {
+    const { room, meter } = this.#members.at(-1) as Member;
+    return this.#change('a rekey', () => this.#network.charge(meter, () => void room.rekey()));
+  }
+
+  /** Throws unless every member ends with the same new key. */
+  async #change(what: string, start: () => Promise<unknown>): Promise<Lap> {
+    const { relay } = this.#network;
+    const meters = this.#members.map(({ meter }) => meter);
+    for (const meter of [relay, ...meters]) Object.assign(meter, new Meter());
+    const before = this.#members[0]?.room.epoch.id;
+    await start();
+    const isNew = ({ room }: Member): boolean =>
+      room.status === 'secure' && room.epoch.id !== before;
+    await this.#network.runUntil(() => this.#members.every(isNew), REST_MS);
+    const keys = this.#members.map(({ room }) => room.epoch.exportKey('benchmark', 32));
+    for (const key of keys) requireSameBytes("two members' keys", key, keys[0] ?? key.slice(1));
+
+    const [keeper = new Meter(), ...others] = meters.sort((a, b) => b.sent - a.sent);
+    const mean = (field: keyof Meter): number => sum(others.map((it) => it[field])) / others.length;
+    return {
+      [`${what}: each member`]: {
+        milliseconds: mean('milliseconds'),
+        sent: mean('sent'),
+        received: mean('received'),
+      },
+      [`${what}: the keeper or committer`]: { ...keeper },
+      [`${what}: the relay`]: { ...relay },
+    };
+  }
+
+  async #join(): Promise<Member> {
+    const network = this.#network;
+    const [meter, identity] = [new Meter(), await createIdentity()];
+    let room: Room | undefined;
+    const start = performance.now();
+    // Loading a suite takes real time, which the virtual clock must not outrun.
+    await new Promise<void>((resolve, reject) => {
+      const relay: Transport = {
+        connect(listener) {
+          resolve();
+          return network.transportOf(meter, 1).connect(listener);
+        },
       };
-    },
-    async close() {
-      await Promise.all(members.map((member) => member.leave()));
-      await network.settle();
-    },
-  };
+      const options = {
+        relay,
+        invite: this.#invite,
+        identity,
+        name: 'A member',
+        maxEpochAgeMs: DAY_MS,
+      };
+      joinRoomWith(options, network.clockOf(meter), Math.random).then((it) => (room = it), reject);
+    });
+    meter.milliseconds += performance.now() - start;
+    await network.charge(meter, () => undefined);
+    await network.runUntil(() => room !== undefined);
+    return { room: room as Room, meter };
+  }
 }

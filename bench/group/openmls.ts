@@ -81,7 +81,11 @@ export async function openMlsGroup(
         received: 0,
       },
       ...(joining && {
-        joining: { milliseconds: joining, sent: keyPackage.length, received: welcome.length },
+        'a join: the newcomer': {
+          milliseconds: joining,
+          sent: keyPackage.length,
+          received: welcome.length,
+        },
       }),
     };
   };

@@ -101,13 +101,13 @@ export async function tsMlsCases(size: number): Promise<Case[]> {
   return [
     {
       contender: tsMls,
-      operation: 'an add: each member',
+      operation: 'a join: each member',
       run: loopOver([added.commit], (commit) => receiveCommit(commit, member, suite)),
       traffic: () => ({ sent: 0, received: added.commit.length }),
     },
     {
       contender: tsMls,
-      operation: 'an add: the committer',
+      operation: 'a join: the keeper or committer',
       run: loopOver([[newcomer]], (members) => commitAdding(members, committer, suite)),
       traffic: () => ({ sent: added.sent, received: 0 }),
     },

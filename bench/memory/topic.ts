@@ -1,6 +1,6 @@
 // Live memory, after garbage collection, at even steps through a long run.
 import { mlKem768 } from 'pq-conclave/kem';
-import { openMeteredRoom } from '../group/metered-room.js';
+import { MeteredRoom } from '../group/metered-room.js';
 import { requireSameBytes } from '../harness/agreement.js';
 import type { Run } from '../harness/run.js';
 import type { Awaitable } from '../harness/types.js';
@@ -86,10 +86,9 @@ export default async function (run: Run): Promise<void> {
   }
   if (run.wants('epochs')) {
     // A room of three and its relay, rekeying without a pause.
-    const room = await openMeteredRoom(3);
+    const room = await MeteredRoom.open(4);
     await trace(run, 'epochs', 10_000, async (count) => {
       for (let done = 0; done < count; done++) await room.rekey();
     });
-    await room.close();
   }
 }

@@ -1,27 +1,49 @@
 // Starts and stops the processes of one measurement.
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Plugin } from 'esbuild';
 import { bundle, bundleFolder } from '../../scripts/bench/bundle.js';
 import { writeAtomically } from '../../scripts/support/files.js';
 import type { BareMembersApi } from './processes/bare-members.js';
 import type { BareRelayApi } from './processes/bare-relay.js';
 import type { ChurnersApi } from './processes/churners.js';
-import type { HollowMembersApi } from './processes/hollow-members.js';
-import type { MembersApi } from './processes/members.js';
+import type { MembersApi, Place } from './processes/members.js';
 import type { RelayApi } from './processes/relay.js';
+import type { SimulationApi } from './processes/simulation.js';
+import type { StandInsApi } from './processes/stand-ins.js';
 import { Remote } from './remote.js';
 
 interface Apis {
   relay: RelayApi;
   members: MembersApi;
   churners: ChurnersApi;
-  'hollow-members': HollowMembersApi;
+  'stand-ins': StandInsApi;
+  simulation: SimulationApi;
   'bare-relay': BareRelayApi;
   'bare-members': BareMembersApi;
 }
 
-const NAMES = ['relay', 'members', 'churners', 'hollow-members', 'bare-relay', 'bare-members'];
+const NAMES = [
+  'relay',
+  'members',
+  'churners',
+  'stand-ins',
+  'simulation',
+  'bare-relay',
+  'bare-members',
+];
+
+/** Lifts the wire's limit of 4,096 seats, and changes nothing else. */
+const moreSeats: Plugin = {
+  name: 'more-seats',
+  setup(builder) {
+    builder.onLoad({ filter: /wire.limits\.ts$/ }, ({ path: file }) => ({
+      contents: readFileSync(file, 'utf8').replace('MAX_MEMBERS = 4096', 'MAX_MEMBERS = 16_384'),
+      loader: 'ts',
+    }));
+  },
+};
 
 /** The number of processes that members are spread over. */
 export const WORKERS = 2;
@@ -39,7 +61,11 @@ export class Stage {
     const stage = new Stage();
     try {
       for (const name of NAMES) {
-        const script = await bundle('node', `export * from './bench/relay/processes/${name}.js'`);
+        const script = await bundle(
+          'node',
+          `export * from './bench/relay/processes/${name}.js'`,
+          name === 'simulation' ? [moreSeats] : [],
+        );
         writeAtomically(path.join(bundleFolder, `${name}.js`), script);
       }
       await measure(stage);
@@ -86,21 +112,30 @@ export function settle(workers: Workers<'members'>, size: number, rooms = 1): Pr
 }
 
 /** Joins one member for each entry, a wave at a time. */
-export async function joinAll(
-  workers: Workers<'members'>,
-  url: string,
-  invites: string[],
-): Promise<void> {
-  for (let start = 0; start < invites.length; start += JOIN_WAVE) {
-    const wave = invites.slice(start, start + JOIN_WAVE);
+export async function joinAll(workers: Workers<'members'>, places: Place[]): Promise<void> {
+  for (let start = 0; start < places.length; start += JOIN_WAVE) {
+    const wave = places.slice(start, start + JOIN_WAVE);
     await Promise.all(
       workers.map((worker, w) =>
         worker.call(
           'join',
-          url,
           wave.filter((_, i) => i % WORKERS === w),
         ),
       ),
+    );
+  }
+}
+
+export async function joinStandIns(
+  workers: readonly Remote<StandInsApi>[],
+  place: Place,
+  count: number,
+): Promise<void> {
+  for (let wave = 0; wave * JOIN_WAVE < count; wave++) {
+    await workers[wave % workers.length]?.call(
+      'join',
+      place,
+      Math.min(JOIN_WAVE, count - wave * JOIN_WAVE),
     );
   }
 }

@@ -37,9 +37,14 @@ const platforms: Record<'node' | 'chromium', BuildOptions> = {
 };
 
 /** Some source and the library as one script. tsx would do, but it slows every closure down. */
-export async function bundle(runtime: keyof typeof platforms, contents: string): Promise<string> {
+export async function bundle(
+  runtime: keyof typeof platforms,
+  contents: string,
+  plugins: Plugin[] = [],
+): Promise<string> {
   const { outputFiles } = await build({
     ...platforms[runtime],
+    plugins: [...plugins, ...(platforms[runtime].plugins ?? [])],
     stdin: { contents, resolveDir: fromRoot() },
     absWorkingDir: fromRoot(),
     tsconfig: fromRoot('tsconfig.json'),

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { openMeteredRoom } from '../../bench/group/metered-room.js';
+import { MeteredRoom } from '../../bench/group/metered-room.js';
 import { conclave, libsodium, webCrypto } from '../../bench/harness/contenders.js';
 import { measure, quantile, wasDisturbed } from '../../bench/harness/measure.js';
 import type { Case, Contender, Timing } from '../../bench/harness/types.js';
@@ -15,6 +15,7 @@ import { topics } from '../../bench/topics.js';
 import { readDriver } from '../../scripts/bench/native.js';
 import { families } from '../../scripts/build/wasm-families.js';
 import { fromRoot } from '../../scripts/support/paths.js';
+import { SLICE_BYTES } from '../../src/wire/limits.js';
 
 describe('measuring', () => {
   test('cases take turns, in rotating order, with batches sized to their cost', async () => {
@@ -49,19 +50,18 @@ describe('measuring', () => {
   });
 });
 
-test("a room gives one member's share of a rekey, with stand-ins or without", async () => {
-  const costs = [];
-  for (const size of [3, 14]) {
-    const room = await openMeteredRoom(size);
-    await room.rekey();
-    costs.push(await room.rekey());
-    await room.close();
-  }
-  const [small, large] = costs;
-  // A member sends the same in any room, and receives a little more for each other member.
-  expect(small!.sent).toBeGreaterThan(4000);
-  expect(large!.sent / small!.sent).toBeCloseTo(1, 2);
-  expect(large!.received).toBeGreaterThan(small!.received);
+test("a metered room gives each party's share of a change, with stand-ins or without", async () => {
+  const [small, large] = [
+    await (await MeteredRoom.open(4)).lap(),
+    await (await MeteredRoom.open(40)).lap(),
+  ];
+  const [member, keeper] = ['a removal: each member', 'a removal: the keeper or committer'];
+  // The keeper sends a slice for each seat, and the others get the same in any room.
+  expect(Math.round((large[keeper].sent - small[keeper].sent) / 36)).toBe(SLICE_BYTES);
+  expect(Math.abs(large[member].received - small[member].received)).toBeLessThan(10);
+  expect(large['a rekey: each member'].sent).toBeGreaterThan(4000);
+  expect(large['a join: the newcomer'].received).toBeGreaterThan(40 * 300);
+  for (const { milliseconds } of Object.values(large)) expect(milliseconds).toBeGreaterThan(0);
 });
 
 describe('agreement on the bytes', () => {

@@ -1,7 +1,8 @@
-// Rekey latency, bytes and relay CPU, against the same frames on bare `ws`.
+// Rekey latency, bytes and relay CPU. A contributory room, whose ring is everyone, is set against
+// the same frames on bare `ws`.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createInvite } from '../../../src/index.js';
-import { joinAll, settle, shareOf, type Stage, waitFor } from '../stage.js';
+import { joinAll, settle, shareOf, type Stage, waitFor, type Workers } from '../stage.js';
 import { quantile, sum } from '../../harness/measure.js';
 import type { Run } from '../../harness/run.js';
 
@@ -27,8 +28,8 @@ interface Sample {
 
 type Sampler = () => Promise<Sample>;
 
-/** The relay with real members, the relay with hollow ones, and bare `ws`. */
-type Contender = 'relay' | 'hollow' | 'baseline';
+/** A default room, a contributory one with real members and with stand-ins, and bare `ws`. */
+type Contender = 'usual' | 'relay' | 'hollow' | 'baseline';
 
 interface SizeFigures extends Record<Contender, Sample> {
   readonly size: number;
@@ -73,24 +74,38 @@ async function startBaseline(
 
 async function startHollow(stage: Stage, size: number, answers: string[]): Promise<Sampler> {
   const relay = stage.start('relay');
-  const workers = stage.startWorkers('hollow-members');
-  const url = await relay.call('start');
-  await Promise.all(workers.map((it, w) => it.call('connect', url, shareOf(size, w))));
+  const workers = stage.startWorkers('stand-ins');
+  const place = {
+    url: await relay.call('start'),
+    invite: await createInvite({ contributory: true }),
+  };
+  await Promise.all(
+    workers.map((it, w) => it.call('joinRing', place, shareOf(size, w), w * shareOf(size, 0))),
+  );
   await waitFor('the hollow members', async () => (await relay.call('lastEpochSize')) === size);
-  await Promise.all(workers.map((it, w) => it.call('replay', answers, w * shareOf(size, 0))));
+  await Promise.all(workers.map((it) => it.call('replay', answers)));
   return () => sample(relay, workers);
 }
 
-async function measureSize(stage: Stage, size: number, quick: boolean): Promise<SizeFigures> {
+async function startRoom(
+  stage: Stage,
+  size: number,
+  contributory: boolean,
+): Promise<[Sampler, Workers<'members'>]> {
   const relay = stage.start('relay');
   const members = stage.startWorkers('members');
-  await joinAll(members, await relay.call('start'), Array<string>(size).fill(await createInvite()));
-  await settle(members, size);
-  await sample(relay, members);
+  const place = { url: await relay.call('start'), invite: await createInvite({ contributory }) };
+  await joinAll(members, Array<typeof place>(size).fill(place));
+  return [() => settle(members, size).then(() => sample(relay, members)), members];
+}
 
-  // The other two copy the frames of a real rekey. The first that was sent is the request.
-  const { sent, receivedSizes } = await members[0].call('recording');
-  const answers = sent.slice(1);
+async function measureSize(stage: Stage, size: number, quick: boolean): Promise<SizeFigures> {
+  const [sampleUsual] = await startRoom(stage, size, false);
+  const [sampleRelay, members] = await startRoom(stage, size, true);
+  await sampleRelay();
+
+  // The other two copy the frames of a real rekey.
+  const { sent: answers, receivedSizes } = await members[0].call('recording');
   if (answers.length !== receivedSizes.length) throw new Error('A rekey had stray frames');
   const answerSizes = answers.map((answer) => Buffer.byteLength(answer, 'base64'));
   const sampleBaseline = await startBaseline(stage, size, answerSizes, receivedSizes);
@@ -98,18 +113,21 @@ async function measureSize(stage: Stage, size: number, quick: boolean): Promise<
 
   const count = quick ? 5 : size > 300 ? 9 : 21;
   const warmUps = quick || size > 300 ? 3 : 20;
-  const samples: Record<Contender, Sample[]> = { baseline: [], hollow: [], relay: [] };
+  const samples: Record<Contender, Sample[]> = { usual: [], baseline: [], hollow: [], relay: [] };
   for (let i = 0; i < warmUps + count; i++) {
     samples.baseline.push(await sampleBaseline());
     samples.hollow.push(await sampleHollow());
-    samples.relay.push(await sample(relay, members));
-    await settle(members, size);
+    samples.relay.push(await sampleRelay());
+    samples.usual.push(await sampleUsual());
+    // Lest the relay's spacing of epochs hold the next one back.
+    await sleep(Math.min(250, 5 * size));
   }
   await stage.clear();
   return {
     size,
     bytesSent: sum(answerSizes),
     bytesReceived: sum(receivedSizes),
+    usual: summarise(samples.usual.slice(warmUps)),
     relay: summarise(samples.relay.slice(warmUps)),
     hollow: summarise(samples.hollow.slice(warmUps)),
     baseline: summarise(samples.baseline.slice(warmUps)),
@@ -122,9 +140,11 @@ export async function measureRekey(stage: Stage, run: Run): Promise<void> {
     [
       'members',
       'rekey',
-      'bare',
       'relay CPU',
-      'with hollow members',
+      'contributory',
+      'bare',
+      'its relay CPU',
+      'with stand-ins',
       'bare CPU',
       'bytes sent',
       'received',
@@ -132,23 +152,32 @@ export async function measureRekey(stage: Stage, run: Run): Promise<void> {
   ];
   for (const size of sizes) {
     run.progress(`rekey: ${size} members`, (rows.length - 1) / sizes.length);
-    const { relay, hollow, baseline, bytesSent, bytesReceived } = await measureSize(
+    const { usual, relay, hollow, baseline, bytesSent, bytesReceived } = await measureSize(
       stage,
       size,
       quick,
     );
     const cpu = [relay, hollow, baseline].map(({ serverCpuMs }) => serverCpuMs);
-    rows.push([size, relay.latencyMs, baseline.latencyMs, ...cpu, bytesSent, bytesReceived]);
+    rows.push([
+      size,
+      usual.latencyMs,
+      usual.serverCpuMs,
+      relay.latencyMs,
+      baseline.latencyMs,
+      ...cpu,
+      bytesSent,
+      bytesReceived,
+    ]);
     const most = MAX_LATENCY_RATIO[size];
     if (most === undefined) continue;
     run.target(
-      `Room of ${size}: rekey time over bare ws`,
+      `Contributory room of ${size}: rekey time over bare ws`,
       relay.latencyMs / baseline.latencyMs,
       'at most',
       most,
     );
     run.target(
-      `Room of ${size}: relay CPU over bare ws`,
+      `Contributory room of ${size}: relay CPU over bare ws`,
       relay.serverCpuMs / baseline.serverCpuMs,
       'at most',
       MAX_CPU_RATIO,

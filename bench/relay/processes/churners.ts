@@ -1,15 +1,30 @@
 // Real members that come and go without end, in rooms that do the same.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createIdentity, createInvite, joinRoom, type Room } from '../../../src/index.js';
+import { webSocketTransport } from '../../../src/room/websocket-transport.js';
 import { serve } from '../remote.js';
+import { BreakableLink } from './links.js';
 
 const PAUSE_MS = 1000;
 const REPLACEMENTS_PER_ROOM = 30;
+/** Each member is away for this long in every ten times as long. */
+const AWAY_MS = 2000;
 const MESSAGE = new Uint8Array(1024);
 
 let joins = 0;
 
-async function join(relay: string, invite: string): Promise<Room> {
+async function flap(room: Room, link: BreakableLink): Promise<void> {
+  await sleep(AWAY_MS * (1 + 9 * Math.random()));
+  while (room.status !== 'closed') {
+    link.setDown(true);
+    await sleep(AWAY_MS);
+    link.setDown(false);
+    await sleep(9 * AWAY_MS);
+  }
+}
+
+async function join(url: string, invite: string): Promise<Room> {
+  const relay = new BreakableLink(webSocketTransport(url));
   const room = await joinRoom({
     relay,
     invite,
@@ -18,6 +33,7 @@ async function join(relay: string, invite: string): Promise<Room> {
   });
   room.on('message', () => undefined);
   joins++;
+  void flap(room, relay);
   return room;
 }
 

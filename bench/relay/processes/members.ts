@@ -1,49 +1,66 @@
 // Real members, for the parts that hold rooms of a steady size.
 import { createIdentity, joinRoom, type Room, type Transport } from '../../../src/index.js';
-import { webSocketTransport } from '../../../src/room/websocket-transport.js';
+import { ATTEMPT, BUNDLE, DAY_MS } from '../../group/stand-ins.js';
 import { serve, sharedNow } from '../remote.js';
 import { Countdown } from './countdown.js';
+import { BreakableLink, slowSocket } from './links.js';
 
-/** No timed refresh falls within a measurement. */
-const MAX_EPOCH_AGE_MS = 86_400_000;
+export interface Place {
+  readonly url: string;
+  readonly invite: string;
+  readonly roundTripMs?: number;
+  /** By default no timed refresh falls within a measurement. */
+  readonly maxEpochAgeMs?: number;
+}
 
-/** One member's frames since `arm`. */
+/** One member's frames of a ring since `arm`. */
 export interface Recording {
   /** In base64. */
   readonly sent: string[];
   readonly receivedSizes: number[];
 }
 
-export interface Spell {
-  readonly secureShare: number;
-  readonly longestWaitMs: number;
+/** How the members fared, summed over all of them, from each one's first key. */
+export class Spell {
+  seatedMs = 0;
+  secureMs = 0;
+  longestWaitMs = 0;
+  readonly joinTimes: number[] = [];
 }
 
 interface Seat {
   readonly cancel: AbortController;
+  readonly link: BreakableLink;
+  isAway?: boolean;
   room?: Room;
+  /** The room's status when it was last noted, and when that was. */
+  noted?: { readonly isSecure: boolean; readonly at: number; readonly secureAt: number };
 }
 
-/** Oldest first. The first is metered and watched, and never replaced. */
+/** The second byte of `submit` and `done`. */
+const ANSWERS = [2, 3];
+
 const seats: Seat[] = [];
 const countdown = new Countdown();
 let recording: Recording | undefined;
-let changes: { at: number; isSecure: boolean }[] = [];
+let spell = new Spell();
 let messages = 0;
 
-function metered(url: string): Transport {
+function recorded(transport: Transport): Transport {
   return {
     async connect(listener) {
-      const connection = await webSocketTransport(url).connect({
+      const connection = await transport.connect({
         ...listener,
         message(frame) {
-          recording?.receivedSizes.push(frame.length);
+          if (frame[1] === ATTEMPT || frame[1] === BUNDLE)
+            recording?.receivedSizes.push(frame.length);
           listener.message(frame);
         },
       });
       return {
         send(frame): void {
-          recording?.sent.push(Buffer.from(frame).toString('base64'));
+          if (ANSWERS.includes(frame[1] ?? 0))
+            recording?.sent.push(Buffer.from(frame).toString('base64'));
           connection.send(frame);
         },
         close: () => connection.close(),
@@ -52,37 +69,65 @@ function metered(url: string): Transport {
   };
 }
 
-function noteStatus(): void {
-  changes.push({ at: sharedNow(), isSecure: seats[0]?.room?.status === 'secure' });
+function noteStatus(seat: Seat): void {
+  if (!seat.room || seat.cancel.signal.aborted) return;
+  const now = sharedNow();
+  const { isSecure = true, at = now, secureAt = now } = seat.noted ?? {};
+  spell.seatedMs += now - at;
+  if (isSecure) spell.secureMs += now - at;
+  else spell.longestWaitMs = Math.max(spell.longestWaitMs, now - secureAt);
+  seat.noted = {
+    isSecure: seat.room.status === 'secure',
+    at: now,
+    secureAt: isSecure ? now : secureAt,
+  };
 }
 
-async function join(url: string, invite: string): Promise<void> {
-  const seat: Seat = { cancel: new AbortController() };
-  const isFirst = seats.push(seat) === 1;
+async function join({
+  url,
+  invite,
+  roundTripMs = 0,
+  maxEpochAgeMs = DAY_MS,
+}: Place): Promise<void> {
+  const socket = slowSocket(url, roundTripMs);
+  const link = new BreakableLink(seats.length === 0 ? recorded(socket) : socket);
+  const seat: Seat = { cancel: new AbortController(), link };
+  const { signal } = seat.cancel;
+  seats.push(seat);
+  const identity = await createIdentity();
+  const startedAt = sharedNow();
   const room = await joinRoom({
-    relay: isFirst ? metered(url) : url,
+    relay: link,
     invite,
-    identity: await createIdentity(),
+    identity,
     name: 'A member',
-    signal: seat.cancel.signal,
-    maxEpochAgeMs: MAX_EPOCH_AGE_MS,
+    signal,
+    maxEpochAgeMs,
   });
+  spell.joinTimes.push(sharedNow() - startedAt);
   seat.room = room;
+  noteStatus(seat);
   room.on('epoch', () => countdown.tick());
   room.on('message', () => messages++);
-  if (isFirst) room.on('status', noteStatus);
-  if (seat.cancel.signal.aborted) await room.leave();
+  room.on('status', () => noteStatus(seat));
+  if (signal.aborted) await room.leave();
 }
 
+const present = (): Seat[] => seats.filter(({ isAway }) => !isAway);
+
 const api = {
-  /** One member for each entry. */
-  async join(url: string, invites: string[]): Promise<void> {
-    await Promise.all(invites.map((invite) => join(url, invite)));
+  /** One member for each entry. It is no failure if one is replaced while it joins. */
+  async join(places: Place[]): Promise<void> {
+    const joinOne = (place: Place): Promise<void> =>
+      join(place).catch((error: unknown) => {
+        if ((error as { code?: unknown }).code !== 'aborted') throw error;
+      });
+    await Promise.all(places.map(joinOne));
   },
   /** The distinct epochs in use, with null for a member that is not secure in a room of this size. */
   epochIds: (size: number): (string | null)[] => [
     ...new Set(
-      seats.map(({ room }) =>
+      present().map(({ room }) =>
         room?.status === 'secure' && room.epoch.members.length === size ? room.epoch.id : null,
       ),
     ),
@@ -100,37 +145,30 @@ const api = {
   finishedAt: (): Promise<number> => countdown.finishedAt,
   recording: (): Recording => recording ?? { sent: [], receivedSizes: [] },
 
+  /** Takes down the link of every `nth` member. */
+  cut(nth: number): void {
+    for (const seat of seats.filter((_, index) => index % nth === nth - 1))
+      seat.link.setDown((seat.isAway = true));
+  },
   async sendFromEach(text: string): Promise<void> {
-    for (const { room } of seats) await room?.send(text);
+    for (const { room } of present()) await room?.send(text);
   },
   messagesReceived: (): number => messages,
 
-  /** The oldest member leaves, even if it is still joining, and a new one joins. */
-  replaceOne(url: string, invite: string): void {
-    const [leaver] = seats.splice(1, 1);
-    leaver?.cancel.abort();
-    void leaver?.room?.leave();
-    join(url, invite).catch((error: unknown) => {
-      if ((error as { code?: unknown }).code !== 'aborted') throw error;
-    });
+  /** `lot` is from 0 to 1. The member leaves even if it is still joining. */
+  leaveOne(lot: number): void {
+    for (const leaver of seats.splice(Math.floor(lot * seats.length), 1)) {
+      noteStatus(leaver);
+      leaver.cancel.abort();
+      void leaver.room?.leave();
+    }
   },
-  beginSpell(): void {
-    changes = [];
-    noteStatus();
-  },
-  /** How the first member fared since `beginSpell`. */
-  endSpell(): Spell {
-    noteStatus();
-    const begunAt = changes[0]?.at ?? 0;
-    let secureMs = 0;
-    let lastSecureAt = begunAt;
-    let longestWaitMs = 0;
-    changes.forEach(({ at, isSecure }, i) => {
-      const until = changes[i + 1]?.at ?? at;
-      if (isSecure) [secureMs, lastSecureAt] = [secureMs + until - at, until];
-      longestWaitMs = Math.max(longestWaitMs, until - lastSecureAt);
-    });
-    return { secureShare: secureMs / (sharedNow() - begunAt), longestWaitMs };
+  /** Gives the spell since the last call, and begins another. */
+  takeSpell(): Spell {
+    seats.forEach(noteStatus);
+    const ended = spell;
+    spell = new Spell();
+    return ended;
   },
 };
 

@@ -8,6 +8,7 @@ const RSS_SAMPLE_MS = 20;
 // All members come from one address, and wait their turn on the same few cores.
 const LIMITS = {
   maxConnectionsPerAddress: 20_000,
+  maxMembers: 4096,
   roundTimeoutMs: 120_000,
   joinTimeoutMs: 120_000,
 };
