@@ -14,6 +14,8 @@ export const topics: Readonly<Record<string, Topic>> = {
   sign: { about: 'ML-DSA, beside packages and WebCrypto', families: ['core'] },
   cipher: { about: 'ChaCha20-Poly1305, beside @noble/ciphers', families: ['core'] },
   group: { about: "One member's cost for a change, beside MLS libraries", families: ['core'] },
+  messages: { about: 'Small messages, bursts and streams', families: ['core'], nodeOnly: true },
+  download: { about: 'What a page fetches to join a room', families: ['core'], nodeOnly: true },
   memory: { about: 'Live memory over many operations and epochs', families: ['core', 'mlkem'] },
   relay: { about: 'Rooms on sockets: latency, memory, churn', families: ['core'], nodeOnly: true },
   media: { about: "A frame's cost, and joining a call", families: ['core'], nodeOnly: true },

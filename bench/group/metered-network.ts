@@ -5,12 +5,27 @@ import type { Clock } from '../../src/base/clock.js';
 import { entryOf } from '../../src/base/collections.js';
 import { randomBytes } from '../../src/base/random.js';
 import { MAX_MEMBERS } from '../../src/wire/limits.js';
+import { sum } from '../harness/measure.js';
+
+const FIELDS = ['milliseconds', 'sent', 'received'] as const;
 
 /** What one party has spent. */
 export class Meter {
   milliseconds = 0;
   sent = 0;
   received = 0;
+
+  static meanOf(meters: readonly Meter[]): Meter {
+    const total = new Meter();
+    for (const field of FIELDS) total[field] = sum(meters.map((meter) => meter[field]));
+    return total.over(meters.length);
+  }
+
+  over(count: number): Meter {
+    const share = new Meter();
+    for (const field of FIELDS) share[field] = this[field] / count;
+    return share;
+  }
 }
 
 interface Task {
@@ -19,7 +34,7 @@ interface Task {
 }
 
 /** A member works in microtasks. Its clock runs until it has sent nothing for this many. */
-const QUIET_TICKS = 200;
+const QUIET_TICKS = 12;
 const PATIENCE_MS = 600_000;
 
 /**

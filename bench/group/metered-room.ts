@@ -1,8 +1,8 @@
 import { createIdentity, createInvite, type Room, type Transport } from 'pq-conclave';
+import { randomBytes } from '../../src/base/random.js';
 import { joinRoomWith } from '../../src/room/join-room.js';
 import { requireSameBytes } from '../harness/agreement.js';
 import type { Lap } from '../harness/laps.js';
-import { sum } from '../harness/measure.js';
 import { Meter, MeteredNetwork } from './metered-network.js';
 import { DAY_MS, prepareStandIns } from './stand-ins.js';
 
@@ -13,13 +13,21 @@ const STAND_IN_LATENCY_MS = 350;
 const REST_MS = 1000;
 const WAVE = 250;
 
+interface Script {
+  readonly senders: number;
+  readonly turns: number;
+  readonly each: number;
+  readonly spacingMs: number;
+  readonly topic?: string;
+}
+
 interface Member {
   readonly room: Room;
   readonly meter: Meter;
 }
 
 /**
- * A room on the default suite, one short of `size`. Up to ten of its members are real and are
+ * A room on the default suite. Up to ten of its members are real and are
  * measured, and stand-ins take the other seats.
  */
 export class MeteredRoom {
@@ -35,11 +43,11 @@ export class MeteredRoom {
     const self = new MeteredRoom(await createInvite());
     const network = self.#network;
     let seats = 0;
-    for (; seats < Math.min(size - 1, MAX_MEASURED_MEMBERS); seats++)
+    for (; seats < Math.min(size, MAX_MEASURED_MEMBERS); seats++)
       self.#members.push(await self.#join());
     const seatStandIn = await prepareStandIns(self.#invite);
-    while (seats < size - 1) {
-      const end = Math.min(size - 1, seats + WAVE);
+    while (seats < size) {
+      const end = Math.min(size, seats + WAVE);
       for (; seats < end; seats++)
         await seatStandIn(network.transportOf(undefined, STAND_IN_LATENCY_MS));
       await network.runUntil(
@@ -56,7 +64,7 @@ export class MeteredRoom {
   async lap(): Promise<Lap> {
     let newcomer!: Member;
     const join = await this.#change('a join', async () => (newcomer = await this.#join()));
-    const joining = { ...newcomer.meter };
+    const joining = newcomer.meter.over(1);
     const rekey = await this.rekey();
     const removal = await this.#change('a removal', () =>
       this.#network.charge(newcomer.meter, () => void newcomer.room.leave()),
@@ -69,11 +77,42 @@ export class MeteredRoom {
     return this.#change('a rekey', () => this.#network.charge(meter, () => void room.rekey()));
   }
 
+  /**
+   * The first members send `each` messages at every turn. Gives the mean cost of those senders and of
+   * the others, and throws unless all arrive.
+   */
+  async talk(
+    data: Uint8Array,
+    { senders, turns, each, spacingMs, topic }: Script,
+  ): Promise<[Meter, Meter]> {
+    const meters = this.#resetMeters();
+    let heard = 0;
+    const hear = (): number => heard++;
+    const stops = this.#members.map(({ room }) =>
+      topic ? room.subscribe(topic, hear) : room.on('message', hear),
+    );
+    for (let turn = 0; turn < turns; turn++) {
+      for (const { room, meter } of this.#members.slice(0, senders)) {
+        await this.#network.charge(meter, () => {
+          for (let sent = 0; sent < each; sent++) void room.send(data, { topic });
+        });
+      }
+      await this.#network.runUntil(() => true, spacingMs);
+    }
+    await this.#network.runUntil(() => heard === senders * turns * each * (meters.length - 1));
+    for (const stop of stops) stop();
+    return [Meter.meanOf(meters.slice(0, senders)), Meter.meanOf(meters.slice(senders))];
+  }
+
+  #resetMeters(): Meter[] {
+    const meters = this.#members.map(({ meter }) => meter);
+    for (const meter of [this.#network.relay, ...meters]) Object.assign(meter, new Meter());
+    return meters;
+  }
+
   /** Throws unless every member ends with the same new key. */
   async #change(what: string, start: () => Promise<unknown>): Promise<Lap> {
-    const { relay } = this.#network;
-    const meters = this.#members.map(({ meter }) => meter);
-    for (const meter of [relay, ...meters]) Object.assign(meter, new Meter());
+    const meters = this.#resetMeters();
     const before = this.#members[0]?.room.epoch.id;
     await start();
     const isNew = ({ room }: Member): boolean =>
@@ -83,15 +122,10 @@ export class MeteredRoom {
     for (const key of keys) requireSameBytes("two members' keys", key, keys[0] ?? key.slice(1));
 
     const [keeper = new Meter(), ...others] = meters.sort((a, b) => b.sent - a.sent);
-    const mean = (field: keyof Meter): number => sum(others.map((it) => it[field])) / others.length;
     return {
-      [`${what}: each member`]: {
-        milliseconds: mean('milliseconds'),
-        sent: mean('sent'),
-        received: mean('received'),
-      },
-      [`${what}: the keeper or committer`]: { ...keeper },
-      [`${what}: the relay`]: { ...relay },
+      [`${what}: each member`]: Meter.meanOf(others),
+      [`${what}: the keeper or committer`]: keeper.over(1),
+      [`${what}: the relay`]: this.#network.relay.over(1),
     };
   }
 
@@ -115,7 +149,7 @@ export class MeteredRoom {
         name: 'A member',
         maxEpochAgeMs: DAY_MS,
       };
-      joinRoomWith(options, network.clockOf(meter), Math.random).then((it) => (room = it), reject);
+      joinRoomWith(options, network.clockOf(meter), randomBytes).then((it) => (room = it), reject);
     });
     meter.milliseconds += performance.now() - start;
     await network.charge(meter, () => undefined);

@@ -19,7 +19,7 @@ function groupOf(run: Run, size: number): Benchmark {
     name: nameOf(size),
     slow: true,
     async open() {
-      const room = await MeteredRoom.open(size);
+      const room = await MeteredRoom.open(size - 1);
       for (let lap = 0; lap < (run.plan.quick ? 3 : WARM_UP_LAPS); lap++) await room.lap();
       const cases = [
         ...(await casesOfLaps(conclave, () => room.lap())),

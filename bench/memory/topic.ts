@@ -86,7 +86,7 @@ export default async function (run: Run): Promise<void> {
   }
   if (run.wants('epochs')) {
     // A room of three and its relay, rekeying without a pause.
-    const room = await MeteredRoom.open(4);
+    const room = await MeteredRoom.open(3);
     await trace(run, 'epochs', 10_000, async (count) => {
       for (let done = 0; done < count; done++) await room.rekey();
     });

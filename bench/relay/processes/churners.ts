@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createIdentity, createInvite, joinRoom, type Room } from '../../../src/index.js';
 import { webSocketTransport } from '../../../src/room/websocket-transport.js';
 import { serve } from '../remote.js';
-import { BreakableLink } from './links.js';
+import { BreakableLink } from '../../harness/links.js';
 
 const PAUSE_MS = 1000;
 const REPLACEMENTS_PER_ROOM = 30;

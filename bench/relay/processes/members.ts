@@ -3,7 +3,7 @@ import { createIdentity, joinRoom, type Room, type Transport } from '../../../sr
 import { ATTEMPT, BUNDLE, DAY_MS } from '../../group/stand-ins.js';
 import { serve, sharedNow } from '../remote.js';
 import { Countdown } from './countdown.js';
-import { BreakableLink, slowSocket } from './links.js';
+import { BreakableLink, slowSocket } from '../../harness/links.js';
 
 export interface Place {
   readonly url: string;

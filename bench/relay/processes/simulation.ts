@@ -5,7 +5,7 @@ import { serve } from '../remote.js';
 
 const api = {
   async laps(size: number, count: number): Promise<Lap[]> {
-    const room = await MeteredRoom.open(size);
+    const room = await MeteredRoom.open(size - 1);
     const laps: Lap[] = [];
     while (laps.length < count) laps.push(await room.lap());
     return laps;

@@ -5,7 +5,7 @@ import { type MemberFrame, memberFrames } from '../../../src/wire/frames.js';
 import { ATTEMPT, prepareStandIns, type StandIn } from '../../group/stand-ins.js';
 import { serve, sharedNow } from '../remote.js';
 import { Countdown } from './countdown.js';
-import { slowSocket } from './links.js';
+import { slowSocket } from '../../harness/links.js';
 import type { Place } from './members.js';
 
 const NOTHING = new Uint8Array();

@@ -1,8 +1,8 @@
-import type { Transport } from '../../../src/index.js';
-import { webSocketTransport } from '../../../src/room/websocket-transport.js';
+import type { Transport } from '../../src/index.js';
+import { webSocketTransport } from '../../src/room/websocket-transport.js';
 
-/** A WebSocket on loopback that holds each frame back for half a round trip. */
-export function slowSocket(url: string, roundTripMs: number): Transport {
+/** A WebSocket on loopback that holds each frame back for half a round trip, and reads at a limited rate. */
+export function slowSocket(url: string, roundTripMs: number, bytesPerSecond = Infinity): Transport {
   const transport = webSocketTransport(url);
   if (roundTripMs === 0) return transport;
   const later = (work: () => void): void => void setTimeout(work, roundTripMs / 2);
@@ -10,9 +10,20 @@ export function slowSocket(url: string, roundTripMs: number): Transport {
     async connect(listener) {
       // TCP, TLS and the upgrade take a round trip each.
       await new Promise((resolve) => setTimeout(resolve, 3 * roundTripMs));
+      const arriving: Uint8Array[] = [];
+      let freeAt = 0;
       const connection = await transport.connect({
         signal: listener.signal,
-        message: (frame) => later(() => listener.message(frame)),
+        message(frame) {
+          const now = performance.now();
+          freeAt = Math.max(now, freeAt) + (1000 * frame.length) / bytesPerSecond;
+          arriving.push(frame);
+          // Timers of unequal delays may fire out of order, so each takes the oldest frame.
+          setTimeout(
+            () => listener.message(arriving.shift() ?? frame),
+            freeAt - now + roundTripMs / 2,
+          );
+        },
         close: (...reason) => later(() => listener.close(...reason)),
       });
       return {
