@@ -33,8 +33,6 @@ interface Task {
   readonly meter: Meter | undefined;
 }
 
-/** A member works in microtasks. Its clock runs until it has sent nothing for this many. */
-const QUIET_TICKS = 12;
 const PATIENCE_MS = 600_000;
 
 /**
@@ -43,6 +41,8 @@ const PATIENCE_MS = 600_000;
  */
 export class MeteredNetwork {
   readonly relay = new Meter();
+  /** A member works in microtasks. Its clock runs until it has sent nothing for this many. */
+  quietTicks = 100;
   readonly #hub = new Hub({
     limits: { ...DEFAULT_HUB_LIMITS, maxMembers: MAX_MEMBERS },
     clock: this.clockOf(this.relay),
@@ -84,7 +84,11 @@ export class MeteredNetwork {
     const start = performance.now();
     this.#running = meter;
     work();
-    for (let quiet = 0, sent = meter.sent; meter !== this.relay && quiet < QUIET_TICKS; quiet++) {
+    for (
+      let quiet = 0, sent = meter.sent;
+      meter !== this.relay && quiet < this.quietTicks;
+      quiet++
+    ) {
       await Promise.resolve();
       if (meter.sent !== sent) [quiet, sent] = [0, meter.sent];
     }

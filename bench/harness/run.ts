@@ -6,6 +6,7 @@ export interface Plan {
   /** Under `native`, a topic measures nothing itself, and only reports on the native timings. */
   readonly runtime: 'node' | 'chromium' | 'native';
   readonly quick: boolean;
+  readonly profile?: boolean;
   /** Benchmarks whose names contain one of these, ignoring case. Empty means all. */
   readonly only: readonly string[];
   /** In place of a topic's own room sizes, and its own number of runs. */

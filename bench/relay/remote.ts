@@ -38,7 +38,7 @@ export class Remote<Functions extends Api> {
   #nextId = 0;
 
   constructor(script: string) {
-    this.#child = fork(script, { execArgv: ['--expose-gc'] });
+    this.#child = fork(script);
     this.#child.on('message', (answer: Answer) => this.#waiting.get(answer.id)?.(answer));
     this.#exited = once(this.#child, 'exit').then(() => {
       for (const [id, answer] of this.#waiting) answer({ id, failure: 'its process ended' });
@@ -62,7 +62,10 @@ export class Remote<Functions extends Api> {
   }
 
   async stop(): Promise<void> {
-    this.#child.kill('SIGKILL');
+    // A profile is written only by a process that exits of its own accord.
+    const isProfiled = process.execArgv.includes('--cpu-prof') && this.#child.connected;
+    if (isProfiled) this.#child.disconnect();
+    else this.#child.kill('SIGKILL');
     await this.#exited;
   }
 }

@@ -6,6 +6,7 @@ import path from 'node:path';
 import type { Finding, Plan } from '../../bench/harness/run.js';
 import { TaskError } from '../support/commands.js';
 import { writeAtomically } from '../support/files.js';
+import { fromRoot } from '../support/paths.js';
 import { bundle, bundleFolder } from './bundle.js';
 import { withChromium } from './chromium.js';
 
@@ -36,7 +37,13 @@ export async function runTopic(
   const script = path.join(bundleFolder, 'topic.js');
   try {
     writeAtomically(script, await bundle('node', source('process.send')));
-    const child = fork(script, { execArgv: ['--expose-gc'], serialization: 'advanced' });
+    const profiling = plan.profile
+      ? ['--cpu-prof', `--cpu-prof-dir=${fromRoot('build/profiles')}`]
+      : [];
+    const child = fork(script, {
+      execArgv: ['--expose-gc', ...profiling],
+      serialization: 'advanced',
+    });
     const [code] = (await once(child.on('message', emit), 'close')) as [number | null];
     if (code !== 0) throw new TaskError(`The topic ${topic} failed in Node; see above.`);
   } finally {

@@ -24,7 +24,8 @@ The default is ${defaultTopics.join(', ')}.
   --runtime   Only some of ${RUNTIMES.join(', ')}: --runtime native,node
   --quick     Fewer and shorter runs, too few to judge the memory targets
   --sizes     Room sizes in place of the topic's own: --sizes 100,1000
-  --runs      The number of runs for each figure of rlwe`;
+  --runs      The number of runs for each figure of rlwe
+  --profile   Write a CPU profile of each Node process to build/profiles`;
 
 function refuse(reason: string): never {
   throw new TaskError(`${reason}\n\n${usage}`);
@@ -46,6 +47,7 @@ const { values, positionals } = parseArgs({
     sizes: text,
     runs: text,
     quick: flag,
+    profile: flag,
     help: { ...flag, short: 'h' },
   },
 });
@@ -63,6 +65,7 @@ const named = listOf(values.runtime)?.map(
 );
 const wishes = {
   quick: values.quick,
+  profile: values.profile,
   only: listOf(values.only) ?? [],
   sizes: listOf(values.sizes)?.map((size) => wholeNumber(size, 2)),
   runs: values.runs === undefined ? undefined : wholeNumber(values.runs, 1),
