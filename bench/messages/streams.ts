@@ -90,7 +90,7 @@ export async function measureStreams(run: Run): Promise<void> {
   const rows: (string | number)[][] = [
     ['receivers', 'MB for a second of CPU time', 'MB/s', 'extra MB resident'],
   ];
-  for (const count of [1, 2]) {
+  for (const count of [1, 2].filter((it) => run.wants(`stream to ${it}`))) {
     const links = Array.from({ length: count }, () => (url: string) => slowSocket(url, 0));
     const figures = await inRoom(links, (transfer) => costOf(transfer, bytes));
     rows.push([count, ...figures]);

@@ -4,7 +4,7 @@ import { measureChatBesideStream, measureStreams } from './streams.js';
 
 export default async function (run: Run): Promise<void> {
   // First, while the process has no spare memory that would hide what a stream needs.
-  if (run.wants('stream')) await measureStreams(run);
+  await measureStreams(run);
   if (run.wants('chat')) await measureChatBesideStream(run);
   await measureSmall(run);
 }
