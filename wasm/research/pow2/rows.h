@@ -7,32 +7,30 @@
 
 #define POW2_STRIP_ROWS 8
 
-// How many sums fit in registers.
-#define POW2_SUMS_AT_ONCE (VEC64_LANES == 1 ? 1 : POW2_STRIP_ROWS)
+VEC_INLINE int sum_of_lanes(vec a) {
+  int16_t lanes[VEC16_LANES];
+  vec_store(lanes, a);
+  int sum = 0;
+  for (int i = 0; i < VEC16_LANES; i++) {
+    sum += lanes[i];
+  }
+  return sum;
+}
 
 // Adds the row's inner product with each of the strip's to `sums`.
 VEC_INLINE void pow2_add_inner_products(int16_t sums[POW2_STRIP_ROWS], const int16_t *row,
                                         const int16_t *strip, int stride, int length) {
-#pragma GCC unroll 1
-  for (int first = 0; first < POW2_STRIP_ROWS; first += POW2_SUMS_AT_ONCE) {
-    vec partial[POW2_SUMS_AT_ONCE] = {0};
-    for (int i = 0; i < length; i += VEC16_LANES) {
-      const vec entries = vec_load_shared(row + i);
+  vec partial[POW2_STRIP_ROWS] = {0};
+  for (int i = 0; i < length; i += VEC16_LANES) {
+    const vec entries = vec_load_shared(row + i);
 #pragma GCC unroll 8
-      for (int k = 0; k < POW2_SUMS_AT_ONCE; k++) {
-        const vec others = vec_load(strip + (first + k) * stride + i);
-        partial[k] = vec_add16(partial[k], vec_mul16(entries, others));
-      }
+    for (int k = 0; k < POW2_STRIP_ROWS; k++) {
+      partial[k] = vec_add16(partial[k], vec_mul16(entries, vec_load(strip + k * stride + i)));
     }
+  }
 #pragma GCC unroll 8
-    for (int k = 0; k < POW2_SUMS_AT_ONCE; k++) {
-      int16_t lanes[VEC16_LANES], sum = sums[first + k];
-      vec_store(lanes, partial[k]);
-      for (int lane = 0; lane < VEC16_LANES; lane++) {
-        sum = (int16_t)(sum + lanes[lane]);
-      }
-      sums[first + k] = sum;
-    }
+  for (int k = 0; k < POW2_STRIP_ROWS; k++) {
+    sums[k] = (int16_t)(sums[k] + sum_of_lanes(partial[k]));
   }
 }
 
