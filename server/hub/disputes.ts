@@ -29,6 +29,7 @@ export class Disputes {
   }
 
   settle(table: Table): void {
+    if (table.isGathering) return;
     const now = this.#parts.environment.clock.now();
     const votes = this.#countVotes(table);
     for (const occupant of table.seats) if (!votes.has(occupant)) this.#openedAt.delete(occupant);

@@ -87,7 +87,7 @@ export class Hub {
             ? fromOldFrame(
                 readFrame(oldMemberFrames, bytes),
                 occupant,
-                room.post.latestSerialOf(occupant),
+                room.post,
               )
             : readFrame(memberFrames, bytes);
           room.receive(occupant, frame);

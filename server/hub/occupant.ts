@@ -102,6 +102,8 @@ export class Occupant {
   /** The attempt whose roster it was last told, and the neighbours whose KEM keys came with that. */
   known: Lineup | undefined;
   knownNeighbours: readonly Occupant[] = [];
+  /** For an old member, the rounds that it has yet to answer, in order. Its answers do not name them. */
+  readonly turnsOwed: { readonly lineup: Lineup; readonly round: number }[] = [];
   /** When it was last in a ring, as a serial. */
   contributedIn = 0;
   /** Its wish for a fresh epoch, and whether a ring has passed that over. */
@@ -211,6 +213,10 @@ export class Occupant {
     this.send({ type: 'introduce', ...other.card, signingKey: other.join.signingKey });
   }
 
+  expectAnswer(lineup: Lineup, round: number): void {
+    if (this.isOld) this.turnsOwed.push({ lineup, round });
+  }
+
   ping(): void {
     if (this.isOld || !this.link || this.pulse.awaitsPong) return;
     this.pulse.notePing();
@@ -233,6 +239,7 @@ export class Occupant {
     this.leftAt = now;
     this.link = this.known = this.seatKey = undefined;
     this.knownNeighbours = [];
+    this.turnsOwed.length = 0;
     this.mailbox.clear();
     this.views.clear();
     this.qualms.clear();

@@ -6,6 +6,7 @@ import { Reader, u32 } from '../../src/base/codec.js';
 import type { OldMemberFrame, OldRelayFrame } from '../../src/wire/old-frames.js';
 import type { Lineup } from './lineup.js';
 import type { Join, Occupant } from './occupant.js';
+import type { PostOffice } from './post-office.js';
 import { Violation } from './types.js';
 
 export function fromOldJoin(frame: Extract<OldMemberFrame, { type: 'join' }>): Join {
@@ -25,36 +26,35 @@ export function fromOldJoin(frame: Extract<OldMemberFrame, { type: 'join' }>): J
   };
 }
 
-/** An old member answers every round in turn, so its frames need not say which. */
-export function fromOldFrame(
-  frame: OldMemberFrame,
-  occupant: Occupant,
-  sendingSerial: number,
-): MemberFrame {
-  const turn = { serial: occupant.known?.serial ?? 0, round: occupant.table?.roundNumber ?? 0 };
-  const verdictsAt = (
-    positions: readonly number[],
-    verdict: Verdict,
-  ): { seat: number; verdict: Verdict }[] =>
+type OldAnswer = Extract<OldMemberFrame, { type: 'submit' | 'done' | 'object' | 'complain' }>;
+
+function fromOldAnswer(frame: OldAnswer, occupant: Occupant, post: PostOffice): MemberFrame {
+  const owed = occupant.turnsOwed.shift();
+  if (!owed) throw new Violation(CLOSE.malformed, `a ${frame.type} frame out of turn`);
+  const { lineup, round } = owed;
+  const turn = { serial: lineup.serial, round };
+  // It will send under this epoch, whatever has become of the attempt.
+  if (frame.type === 'done') post.open(lineup, [occupant]);
+  if (frame.type !== 'object') return { ...frame, ...turn };
+  const verdictsAt = (positions: readonly number[], verdict: Verdict): { seat: number; verdict: Verdict }[] =>
     positions.map((position) => {
-      const seat = occupant.known?.roster[position]?.seat;
+      const seat = lineup.roster[position]?.seat;
       if (seat === undefined) throw new Violation(CLOSE.malformed, 'a position outside the roster');
       return { seat, verdict };
     });
+  return { type: 'object', ...turn, verdicts: [...verdictsAt(frame.undecided, 'undecided'), ...verdictsAt(frame.refused, 'denied')] };
+}
+
+export function fromOldFrame(frame: OldMemberFrame, occupant: Occupant, post: PostOffice): MemberFrame {
+  const sendingSerial = post.latestSerialOf(occupant);
   switch (frame.type) {
     case 'join':
       throw new Violation(CLOSE.malformed, 'a second join frame');
     case 'submit':
     case 'done':
     case 'complain':
-      return { ...frame, ...turn };
-    case 'object': {
-      const verdicts = [
-        ...verdictsAt(frame.undecided, 'undecided'),
-        ...verdictsAt(frame.refused, 'denied'),
-      ];
-      return { type: 'object', ...turn, verdicts };
-    }
+    case 'object':
+      return fromOldAnswer(frame, occupant, post);
     case 'decided': {
       const undecided = [...occupant.qualms].filter(
         (it) => occupant.viewOf(it).verdict === 'undecided',

@@ -58,7 +58,7 @@ export class Pace {
     const patience = 2 ** Math.max(0, this.fruitless - 2);
     const roundMs = patience * (ROUND_MS + 2 * roundTripMs) + this.#extraMs;
     const ringEnd =
-      ring.length > 1 ? this.#startedAt + RING_MS + 6 * roundTripMs + this.#extraMs : Infinity;
+      ring.length > 1 ? this.#startedAt + RING_MS + 3 * roundTripMs + this.#extraMs : Infinity;
     const latest = clock.now() + limits.roundTimeoutMs;
     this.deadline = isStrict ? latest : Math.min(latest, clock.now() + roundMs, ringEnd);
   }

@@ -2,7 +2,7 @@ import type { Clock } from '../../src/base/clock.js';
 
 const ASSUMED_ROUND_TRIP_MS = 250;
 /** A member that is slower than this holds no ring up. */
-const PROMPT_ROUND_TRIP_MS = 600;
+const PROMPT_ROUND_TRIP_MS = 350;
 const LEFT_OUT_MS = 30_000;
 
 /** How quickly one member answers. */

@@ -41,6 +41,7 @@ export class Round {
     this.lineup = lineup;
     this.number = number;
     this.awaited = new Set(lineup.ring);
+    for (const occupant of lineup.ring) occupant.expectAnswer(lineup, number);
   }
 
   record(occupant: Occupant, answer: Answer): void {

@@ -150,7 +150,8 @@ export class Seating {
     // In a waiting room, a guest learns from the host's notice that it is in, and then says so.
     if (occupant.join.waitsForHost && !admits(vetting.verdictOf(occupant, occupant))) return false;
     const seats = target?.seats ?? [];
-    if (wait.awaitsHost && vetting.hostsOf([occupant, ...seats]).length === 0) return false;
+    const mayBeHost = occupant.join.claimsHost;
+    if (wait.awaitsHost && !mayBeHost && vetting.hostsOf([occupant, ...seats]).length === 0) return false;
 
     const obstacles = vetting.obstacles([occupant], seats);
     const hasStanding = this.#standing.has(occupant);

@@ -19,7 +19,7 @@ import {
   withoutNewcomers,
 } from './ring-choice.js';
 import { Round } from './round.js';
-import { type AttemptOutcome, type HubEnvironment, Violation } from './types.js';
+import { type AttemptOutcome, type HubEnvironment } from './types.js';
 
 /** A departure is announced with the next epoch, or after this long. */
 const ANNOUNCE_MS = 1000;
@@ -82,8 +82,9 @@ export class Table {
     return keyedOrAll(this.seats).some((occupant) => occupant.isResponsive) || this.isStrict;
   }
 
-  get roundNumber(): number {
-    return this.#round?.number ?? 0;
+  /** A strict round must have every answer before anyone is judged by it. */
+  get isGathering(): boolean {
+    return this.#round?.lineup.isStrict === true;
   }
 
   add(occupant: Occupant): void {
@@ -134,8 +135,6 @@ export class Table {
     const round = this.#round;
     const isCurrent = round?.lineup.serial === answer.serial && round.number === answer.round;
     if (!isCurrent || !round.awaited.has(occupant)) {
-      if (occupant.isOld)
-        throw new Violation(CLOSE.malformed, `a ${answer.type} frame out of turn`);
       return this.#recordStale(occupant, answer);
     }
     round.record(occupant, answer);

@@ -184,11 +184,14 @@ function readDetails(encoded: Uint8Array): Details | undefined {
   };
 }
 
-/** Gives nothing for a forged card, or for a version 2 card without the details that it names. */
+/**
+ * Gives nothing for a forged card, or for a version 2 card without the details that it names.
+ * Wire version 1 carries no details, so it passes none and takes every card as an old one.
+ */
 export function openCard(
   cardKey: Uint8Array,
   sealed: Uint8Array,
-  sealedDetails: Uint8Array = NO_BYTES,
+  sealedDetails?: Uint8Array,
 ): Card | undefined {
   const nonce = copyOf(sealed.subarray(0, CARD_NONCE_BYTES));
   const [contents, encodedDetails] = withRecordKey(
@@ -197,14 +200,14 @@ export function openCard(
     (key) =>
       [
         tryDecode(cardContents, open(key, RECORD.card, sealed.subarray(CARD_NONCE_BYTES))),
-        open(key, RECORD.details, sealedDetails),
+        sealedDetails && open(key, RECORD.details, sealedDetails),
       ] as const,
   );
   if (!contents) return undefined;
   const { fingerprint } = contents;
   const name = contents.name.subarray(0, contents.nameLength);
   let details: Details | undefined;
-  if (equalBytes(markOf(cardKey, nonce), nonce.subarray(NONCE_DIGEST_BYTES))) {
+  if (sealedDetails && equalBytes(markOf(cardKey, nonce), nonce.subarray(NONCE_DIGEST_BYTES))) {
     if (!encodedDetails) return undefined;
     const expected = commitTo(cardKey, encodedDetails, name);
     const isNamed =

@@ -42,7 +42,7 @@ export class Witness {
 
   /** `text` starts with a label: the sender's name, a slash and a rising number. */
   async send(client, text, to = undefined) {
-    const message = { from: client, to, text, gone: new Set(client.gone), hasFailed: false };
+    const message = { from: client, to, text, gone: new Set(client.gone), hasFailed: false, roster: client.room.epoch.members };
     this.#sent.set(labelOf(text), message);
     await this.track(client.room.send(text, { to }), () => (message.hasFailed = true));
     return text;
@@ -91,11 +91,14 @@ export class Witness {
     for (const client of survivors) {
       const got = new Set(client.texts.map(labelOf));
       const { gap } = client.events;
-      for (const [label, { from, to, hasFailed }] of this.#sent) {
+      for (const [label, { from, to, hasFailed, text, roster }] of this.#sent) {
         if (from === client || got.has(label) || !survivors.includes(from)) continue;
+        const isThere = ({ id }) => client.ids.has(id);
+        // A long message may begin before a newcomer's first epoch, and end in it.
+        if (text.length > 1000 && !roster.some(isThere)) continue;
         const wasMeant = to
           ? client.ids.has(to) && !hasFailed && !mayLose
-          : epochOf.get(label)?.members.some(({ id }) => client.ids.has(id));
+          : epochOf.get(label)?.members.some(isThere);
         const wasTold = gap.some((it) => !it.from || it.from.name === from.name);
         ok(!wasMeant || (mayLose && wasTold), `${client.name} never got ${label}`);
       }

@@ -219,7 +219,7 @@ export class World {
           room.epoch.members.length === all.length,
       );
     if (await this.clock.runUntil(agree, limitMs)) return;
-    const states = present().map(({ name, room }) => `${name}: ${room?.status ?? 'not in'}`);
+    const states = present().map(({ name, room }) => `${name}: ${room ? `${room.status} with ${room.epoch.members.map((it) => it.name)}` : 'not in'}`);
     throw new Error(`The room did not converge (${states.join(', ')})`);
   }
 }

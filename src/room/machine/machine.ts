@@ -231,6 +231,7 @@ export class Machine {
     if (isResumed) return this.#stay?.resume(frame);
     const isRestart = this.#stay !== undefined && this.#hostMustBeAsked();
     this.#endStay();
+    parts.roster.reset(connection.oldWire !== undefined);
     parts.rules.selfId = this.#seat.card.member.id;
     parts.admission.beginStay(this.#seat.card, isRestart ? context.now + REMEMBERED_MS : -Infinity);
     this.#stay = new Stay(parts, this.#seat, this.#inbox);
@@ -247,11 +248,10 @@ export class Machine {
   }
 
   #endStay(): void {
-    const { connection, roster, epochs, announcer } = this.#parts;
+    const { connection, epochs, announcer } = this.#parts;
     this.#task?.return();
     this.#stay?.end();
     this.#task = this.#stay = undefined;
-    roster.reset();
     epochs.endStay(connection.oldWire !== undefined);
     announcer.endStay();
   }

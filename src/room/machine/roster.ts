@@ -39,6 +39,7 @@ export class Roster {
   readonly #signingKeys = new WeakMap<Card, Uint8Array>();
   /** The expanded keys of the latest signers. */
   readonly #verifiers = new Map<Card, Verifier>();
+  #isOldRelay = false;
   #kemKeys = new Map<Peer, StaticPublicKey>();
 
   constructor(credentials: Credentials) {
@@ -79,13 +80,16 @@ export class Roster {
   }
 
   /** A new stay begins with no seats. */
-  reset(): void {
+  reset(isOldRelay: boolean): void {
     for (const [seat, peer] of this.#directory) {
       if (peer && this.#closeCodes.has(peer.card)) this.#retired.add(peer.card);
       this.#forget(seat);
     }
     this.seats = [];
     this.#kemKeys.clear();
+    // One card reads differently in the two wire versions.
+    if (isOldRelay !== this.#isOldRelay) this.#spareCards.clear();
+    this.#isOldRelay = isOldRelay;
   }
 
   learn({ seat, card: sealed, details }: SealedCard): Peer | undefined {
@@ -93,7 +97,7 @@ export class Roster {
     if (this.#directory.size >= 2 * MAX_MEMBERS) throw violation('it names too many seats');
     const id = this.#spareCards.size > 0 ? toHex(memberIdOf(sealed)) : '';
     const card =
-      this.#spareCards.get(id) ?? openCard(this.#credentials.invite.cardKey, sealed, details);
+      this.#spareCards.get(id) ?? openCard(this.#credentials.invite.cardKey, sealed, this.#isOldRelay ? undefined : details);
     const nonce = card && toHex(card.nonce);
     const peer = card && nonce && !this.#nonces.has(nonce) ? { seat, card } : undefined;
     if (peer && nonce) this.#nonces.add(nonce);
@@ -122,7 +126,7 @@ export class Roster {
   }
 
   /** A seat that is removed with the code 0 is only elsewhere. An old relay says no more of it. */
-  apply({ removed, added, order }: FromRelay<'attempt'>, isOldRelay: boolean): void {
+  apply({ removed, added, order }: FromRelay<'attempt'>): void {
     const gone = new Set(removed.map(({ seat }) => seat));
     const seats = [
       ...this.seats.filter((seat) => !gone.has(seat)),
@@ -151,7 +155,7 @@ export class Roster {
         this.#noteDeparture(card, closeCode);
         this.#retired.add(card);
       }
-      if (closeCode !== 0 || isOldRelay) this.#forget(seat);
+      if (closeCode !== 0 || this.#isOldRelay) this.#forget(seat);
     }
     // Oldest first, since of two cards with one nonce the older counts.
     for (const card of added.toSorted((a, b) => a.seat - b.seat)) this.learn(card);

@@ -191,7 +191,7 @@ export class Stay {
   #applyRoster(frame: FromRelay<'attempt'>): void {
     const { context, connection, roster, admission, refresh } = this.#parts;
     const removed = frame.removed.map((it) => ({ ...it, peer: roster.peerAt(it.seat) }));
-    roster.apply(frame, connection.oldWire !== undefined);
+    roster.apply(frame);
     refresh.forgetRequest();
     for (const { seat, peer, closeCode } of removed) {
       if (closeCode !== 0) admission.noteGone(seat, peer, true);
