@@ -17,7 +17,7 @@ const SETS = {
 const DIGEST_BYTES = 64;
 // The most stack that each kind of call uses. A test checks that none is left unwiped.
 const KEYGEN_STACK_BYTES = 86_016;
-const SIGN_STACK_BYTES = 36_864;
+const SIGN_STACK_BYTES = 38_912;
 const VERIFY_STACK_BYTES = 16_384;
 
 export type MlDsaName = 'ML-DSA-44' | 'ML-DSA-65' | 'ML-DSA-87';

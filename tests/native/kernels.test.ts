@@ -41,6 +41,7 @@ describeKernels(sourcesIn(['wasm/keccak', 'wasm/mlkem', 'wasm/mldsa', 'tests/nat
   ["computes ML-DSA's NTT within its bound", 'dsa-ntt'],
   ["computes and inverts ML-DSA's inner products at their bounds", 'dsa-inner-product'],
   ['rounds and decomposes every residue of ML-DSA', 'dsa-rounding'],
+  ["takes a pair of ML-DSA's secrets apart", 'dsa-pairs'],
   ['finds one coefficient of ML-DSA that is at a bound, in every place', 'dsa-bounds'],
   ["packs and unpacks ML-DSA's polynomials at every width", 'dsa-packing'],
   ["samples ML-DSA's matrix and secrets", 'dsa-samplers'],

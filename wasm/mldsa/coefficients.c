@@ -27,6 +27,17 @@ OUT_OF_LINE bool dsa_reaches(const dsa_poly *p, int32_t bound) {
   return reaches;
 }
 
+OUT_OF_LINE void dsa_split_pair(dsa_poly parts[2], const dsa_poly *pair) {
+  const vec half = vec_constant32(DSA_PAIR_WEIGHT / 2), mask = vec_constant32(DSA_PAIR_WEIGHT - 1);
+  const vec both_halves = vec_constant32(DSA_PAIR_WEIGHT / 2 * (1 + DSA_PAIR_WEIGHT));
+  EACH_VECTOR(i) {
+    vec raised = vec_add32(vec_load(pair->coefficients + i), both_halves);
+    vec second = vec_shift_right32(raised, __builtin_ctz(DSA_PAIR_WEIGHT));
+    vec_store(parts[0].coefficients + i, vec_sub32(vec_and(raised, mask), half));
+    vec_store(parts[1].coefficients + i, vec_sub32(second, half));
+  }
+}
+
 // From (-q, q) to [0, q).
 VEC_INLINE vec load_reduced(const int32_t *from, vec q) {
   return vec_reduce_once32(vec_add32(vec_load(from), q), q);

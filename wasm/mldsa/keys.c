@@ -135,16 +135,28 @@ void mldsa_prepare_public(const mldsa_set *set, mldsa_key *key, const uint8_t *p
   }
 }
 
+// Returns where the pairs end. A last polynomial that has no partner is paired with itself.
+OUT_OF_LINE static dsa_poly *transform_pairs(dsa_poly *pair, const dsa_poly *vector, int count) {
+  for (int i = 0; i < count; i += 2, pair++) {
+    dsa_add_multiple(pair, &vector[i], DSA_PAIR_WEIGHT, &vector[i + 1 < count ? i + 1 : i]);
+    dsa_ntt(pair, pair);
+  }
+  return pair;
+}
+
 bool mldsa_prepare_secret(const mldsa_set *set, mldsa_key *key, const uint8_t *secret_key) {
   const int stride = set->l + 1;
-  dsa_poly *secrets = key->polys + set->k * stride;
-  if (!unpack_secrets(set, secrets, secret_key)) {
+  dsa_poly secrets[MLDSA_MAX_L + MLDSA_MAX_K];
+  const bool in_range = unpack_secrets(set, secrets, secret_key);
+  dsa_poly *pair = key->polys + set->k * stride;
+  pair = transform_pairs(pair, secrets + set->l, set->k);
+  transform_pairs(pair, secrets, set->l);
+  secret_wipe(secrets, (size_t)(set->l + set->k) * sizeof(dsa_poly));
+  if (!in_range) {
     secret_wipe(key, set->prepared_secret_bytes);
     return false;
   }
-  for (int i = 0; i < set->l + set->k; i++) {
-    dsa_ntt(&secrets[i], &secrets[i]);
-  }
+
   for (int row = 0; row < set->k; row++) {
     dsa_poly *t0 = &key->polys[row * stride + set->l];
     dsa_unpack(t0, secret_key + t0_offset(set) + row * DSA_POLY_BYTES(MLDSA_D), MLDSA_D, T0_TOP);

@@ -28,12 +28,13 @@ typedef struct {
   uint8_t tr[MLDSA_DIGEST_BYTES];
   uint8_t signing_seed[MLDSA_SEED_BYTES]; // K, or zeros in a public key
   // In the NTT domain: k rows of Â, each followed by its part of -t1·2^d in a public key and of t0
-  // in a secret one. A secret key goes on with s1 and s2.
+  // in a secret one. A secret key goes on with s2 and then s1, two polynomials to a pair: their
+  // products with a challenge are within 196, so one transform can carry two.
   dsa_poly polys[];
 } mldsa_key;
 
 #define MLDSA_PUBLIC_POLYS(k, l) ((k) * ((l) + 1))
-#define MLDSA_SECRET_POLYS(k, l) (MLDSA_PUBLIC_POLYS(k, l) + (l) + (k))
+#define MLDSA_SECRET_POLYS(k, l) (MLDSA_PUBLIC_POLYS(k, l) + ((k) + (l) + 1) / 2)
 #define MLDSA_KEY_BYTES(polys) (sizeof(mldsa_key) + (polys) * sizeof(dsa_poly))
 
 // sets.c

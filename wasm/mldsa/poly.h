@@ -40,6 +40,10 @@ void dsa_add_multiple(dsa_poly *out, const dsa_poly *a, int32_t factor, const ds
 // Whether some |coefficient| is `bound` or more. The answer is made public, and nothing else.
 bool dsa_reaches(const dsa_poly *p, int32_t bound);
 
+// Takes first + DSA_PAIR_WEIGHT · second apart, where both are below half of that weight.
+#define DSA_PAIR_WEIGHT (1 << 9)
+void dsa_split_pair(dsa_poly parts[2], const dsa_poly *pair);
+
 // Power2Round (Algorithm 35). Takes a bound of q - 1.
 void dsa_power2round(dsa_poly *high, dsa_poly *low, const dsa_poly *p);
 

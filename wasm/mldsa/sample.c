@@ -50,6 +50,7 @@ VEC_INLINE uint32_t accept(dsa_poly *p, uint32_t count, vec candidates, vec limi
 
 // Twelve bytes hold a block of four 23-bit candidates.
 uint32_t dsa_sample_uniform(void *output, uint32_t wanted, const uint8_t block[HASH_READER_BYTES]) {
+  dsa_poly *p = output;
   static const uint8_t triples[16] = {0, 1, 2, 3, 3, 4, 5, 6, 6, 7, 8, 9, 9, 10, 11, 12};
   const vec spread = vec_constant(triples);
   const vec mask = vec_constant32((1 << 23) - 1), q = vec_constant32(MLDSA_Q);
@@ -57,7 +58,12 @@ uint32_t dsa_sample_uniform(void *output, uint32_t wanted, const uint8_t block[H
   uint32_t count = MLDSA_N - wanted;
   ROLLED for (int at = 0; at < SHAKE128_RATE; at += 12 * VEC_BLOCKS) {
     vec candidates = vec_and(vec_swizzle_runs(vec_load_blocks(block + at, 12), spread), mask);
-    if ((count = accept(output, count, candidates, q)) >= MLDSA_N) {
+    // Only one candidate in a thousand is refused.
+    const bool all_pass = vec_sign_bits32(vec_sub32(candidates, q)) == (1 << VEC32_LANES) - 1;
+    if (__builtin_expect(all_pass && count < MLDSA_N - VEC32_LANES, 1)) {
+      vec_store(p->coefficients + count, candidates);
+      count += VEC32_LANES;
+    } else if ((count = accept(p, count, candidates, q)) >= MLDSA_N) {
       return 0;
     }
   }

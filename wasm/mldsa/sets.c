@@ -55,6 +55,7 @@ static bool verify(const signature *self, const uint8_t *claimed, const uint8_t 
    SIGNATURE_BYTES(k, l, lambda / 4, log_gamma1 + 1, omega), MLDSA_SEED_BYTES, MLDSA_SEED_BYTES}
 
 #define DEFINE_SET(name, K, L, ETA, TAU, OMEGA, LAMBDA, LOG_GAMMA1, PARTS)                         \
+  _Static_assert(K % 2 == 0 && TAU * ETA < DSA_PAIR_WEIGHT / 2, "the secrets go in pairs");        \
   const mldsa_set mldsa_set_##name = {                                                             \
       .lengths = LENGTHS(K, L, ETA, OMEGA, LAMBDA, LOG_GAMMA1),                                    \
       .prepared_public_bytes = MLDSA_KEY_BYTES(MLDSA_PUBLIC_POLYS(K, L)),                          \

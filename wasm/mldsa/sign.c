@@ -18,6 +18,7 @@ typedef struct {
   commitment_input input;
   uint8_t commitment[MAX_COMMITMENT_BYTES];
   dsa_poly c, high, low;
+  dsa_poly products[2];
   dsa_poly z[MLDSA_MAX_L]; // first the mask y, in the NTT domain
   dsa_poly w[MLDSA_MAX_K]; // then w - c·s2, and at last the hints
 } signer;
@@ -52,24 +53,31 @@ static void commit(signer *s, int attempt) {
   dsa_ntt(&s->c, &s->c);
 }
 
+// c times polynomial i of a vector that is held in pairs. Call it for each i in order.
+OUT_OF_LINE static const dsa_poly *times_challenge(signer *s, const dsa_poly *pairs, int i) {
+  if (i % 2 == 0) {
+    dsa_inner_product(&s->low, &pairs[i / 2], &s->c, 1);
+    dsa_split_pair(s->products, &s->low);
+  }
+  return &s->products[i % 2];
+}
+
 // Computes w - c·s2 and z = y + c·s1, and says whether they hide the key. The first is the likelier
 // to fail.
 static bool respond(signer *s, int attempt) {
   const mldsa_set *set = s->set;
-  const dsa_poly *s1 = s->key->polys + MLDSA_PUBLIC_POLYS(set->k, set->l), *s2 = s1 + set->l;
+  const dsa_poly *s2 = s->key->polys + MLDSA_PUBLIC_POLYS(set->k, set->l), *s1 = s2 + set->k / 2;
   const int32_t beta = set->tau * set->eta;
   for (int row = 0; row < set->k; row++) {
-    dsa_inner_product(&s->low, &s2[row], &s->c, 1);
-    dsa_add_multiple(&s->w[row], &s->w[row], -1, &s->low);
+    dsa_add_multiple(&s->w[row], &s->w[row], -1, times_challenge(s, s2, row));
     dsa_decompose(&s->high, &s->low, &s->w[row], set->parts);
     if (dsa_reaches(&s->low, set->gamma2 - beta)) {
       return false;
     }
   }
   for (int i = 0; i < set->l; i++) {
-    dsa_inner_product(&s->low, &s1[i], &s->c, 1);
     dsa_unpack(&s->z[i], s->masks[attempt & 1][i], set->z_bits, set->gamma1);
-    dsa_add_multiple(&s->z[i], &s->z[i], 1, &s->low);
+    dsa_add_multiple(&s->z[i], &s->z[i], 1, times_challenge(s, s1, i));
     if (dsa_reaches(&s->z[i], set->gamma1 - beta)) {
       return false;
     }

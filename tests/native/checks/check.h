@@ -36,6 +36,7 @@ void check_noise_sampler(void);
 void check_dsa_ntt(void);
 void check_dsa_inner_product(void);
 void check_dsa_rounding(void);
+void check_dsa_pairs(void);
 void check_dsa_bounds(void);
 void check_dsa_packing(void);
 void check_dsa_samplers(void);

@@ -58,6 +58,7 @@ static const struct {
     {"dsa-ntt", check_dsa_ntt},
     {"dsa-inner-product", check_dsa_inner_product},
     {"dsa-rounding", check_dsa_rounding},
+    {"dsa-pairs", check_dsa_pairs},
     {"dsa-bounds", check_dsa_bounds},
     {"dsa-packing", check_dsa_packing},
     {"dsa-samplers", check_dsa_samplers},

@@ -90,6 +90,17 @@ void check_dsa_rounding(void) {
   }
 }
 
+void check_dsa_pairs(void) {
+  for (int round = 0; round < 8; round++) {
+    dsa_poly parts[2], pair, again[2];
+    fill(&parts[0], DSA_PAIR_WEIGHT / 2 - 1, round);
+    fill(&parts[1], DSA_PAIR_WEIGHT / 2 - 1, round);
+    dsa_add_multiple(&pair, &parts[0], DSA_PAIR_WEIGHT, &parts[1]);
+    dsa_split_pair(again, &pair);
+    EXPECT(memcmp(again, parts, sizeof parts) == 0);
+  }
+}
+
 void check_dsa_bounds(void) {
   for (int i = 0; i < 2 * N; i++) {
     const int32_t bound = random_between(2, 1 << 19), sign = i < N ? 1 : -1;
@@ -134,7 +145,7 @@ static void check_sampler(hash_reader *reader, int eta) {
     for (int n = 0; n < (eta ? 2 * SHAKE256_RATE : SHAKE128_RATE / 3) && count < N; n++) {
       int32_t candidate = block[n / 2] >> n % 2 * 4 & 15;
       if (eta == 0) {
-        candidate = random_between(0, 1) ? random_between(Q - 1, Q) : random_between(0, Q + 8000);
+        candidate = random_between(0, 7) ? random_between(0, Q + 8000) : random_between(Q - 1, Q);
         const int32_t with_top_bit = candidate | random_between(0, 1) << 23;
         memcpy(block + 3 * n, &with_top_bit, 3);
       }
