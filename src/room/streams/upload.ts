@@ -70,7 +70,9 @@ export class Upload {
       this.#report(this.#sent);
     } catch (error) {
       this.fail(error);
-      if (hasStarted) this.#send({ part: 'abort', id }, to).catch(() => undefined);
+      // Once an old member has joined, only a private message still reaches a receiver.
+      const tellEach = (): void => this.#receivers.forEach(({ member }) => this.#abort(member));
+      if (hasStarted) this.#send({ part: 'abort', id }, to).catch(tellEach);
       throw error;
     } finally {
       this.#stallAlarm.clear();
@@ -154,9 +156,13 @@ export class Upload {
     for (const { member, read } of this.#receivers.values()) {
       if (read > least) continue;
       this.#stalled.push(member);
-      this.#send({ part: 'abort', id: this.#plan.id }, member.id).catch(() => undefined);
+      this.#abort(member);
       this.drop(member, 'stopped reading the stream');
     }
+  }
+
+  #abort(receiver: Member): void {
+    this.#send({ part: 'abort', id: this.#plan.id }, receiver.id).catch(() => undefined);
   }
 
   #report(received: number): void {
