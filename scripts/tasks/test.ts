@@ -4,6 +4,7 @@ import { chromium } from '@playwright/test';
 import { buildAll } from '../build/all.js';
 import { ensureChromium } from '../setup/chromium.js';
 import { ensureDependencies } from '../setup/dependencies.js';
+import { ensureFirstRelease } from '../setup/first-release.js';
 import { thisHost } from '../setup/host.js';
 import { optional } from '../setup/installers.js';
 import { findOrUnpackNginx } from '../setup/nginx.js';
@@ -61,6 +62,7 @@ const modelChecker = selects(/^tests\/model\//)
 await finishAll([buildAll(), install(), ...modelChecker]);
 // These come from conda-forge, as Emscripten may, and conda does one thing at a time.
 if (selects(/openssl\.test/)) await ensureOpenSsl(thisHost);
+if (selects(/^tests\/compatibility\//)) await ensureFirstRelease(thisHost);
 const env = { CONCLAVE_TEST_REDIS_SERVER: await ensureRedis(thisHost) };
 if (flags['set-up-only']) process.exit();
 
