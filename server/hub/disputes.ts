@@ -5,12 +5,14 @@ import { CLOSE } from '../../src/wire/close-codes.js';
 import type { Verdict } from '../../src/wire/frames.js';
 import { STRIKES_ALONE } from './blame.js';
 import type { Occupant } from './occupant.js';
+import type { Round } from './round.js';
 import type { Seating } from './seating.js';
 import type { Table, TableParts } from './table.js';
 import { closeCodeFor, isRefusal, namesHost } from './vetting.js';
 
 /** How long members have to add their votes. Those who have answered nothing by then do not count. */
 const VOTING_MS = 1000;
+const NEWCOMER_OBJECTIONS = 32;
 
 interface Vote {
   readonly by: Occupant;
@@ -52,11 +54,17 @@ export class Disputes {
   }
 
   /** An objection that moves nobody would stall a strict table for ever. */
-  noteObjections(table: Table, objectors: readonly Occupant[]): void {
+  noteObjections(table: Table, { answers }: Round): void {
     const before = table.seats.length;
     this.settle(table);
     if (table.seats.length < before) return;
-    const stubborn = objectors.filter((it) => ++it.strikes >= STRIKES_ALONE);
+    // A policy may have answered since it objected to a newcomer, and that is no fault.
+    const newcomers = new Set(table.seats.flatMap(({ seat, isKeyed }) => (isKeyed ? [] : seat)));
+    const stubborn = [...answers].flatMap(([it, answer]) => {
+      if (answer.type !== 'object' || it.table !== table) return [];
+      if (it.isKeyed && answer.verdicts.some(({ seat }) => newcomers.has(seat))) return [];
+      return ++it.strikes >= (it.isKeyed ? STRIKES_ALONE : NEWCOMER_OBJECTIONS) ? it : [];
+    });
     for (const it of stubborn) {
       it.strikes = 0;
       if (it.isOld || !it.hasQualmsAtTable) {

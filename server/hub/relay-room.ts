@@ -62,8 +62,8 @@ export class RelayRoom {
       post: this.post,
       nextSerial: () => ++this.#serial,
       evict: (occupant, code, reason) => this.evict(occupant, code, reason),
-      objected: (table, objectors) => {
-        this.#disputes.noteObjections(table, objectors);
+      objected: (table, round) => {
+        this.#disputes.noteObjections(table, round);
         this.#proceedSoon();
       },
       wake: () => this.#proceed(),

@@ -38,8 +38,9 @@ export class Seating {
 
   /** The one that newcomers make for, unless they know of the host or their company elsewhere. */
   get main(): Table | undefined {
-    const weight = (table: Table): number =>
-      table.seats.length + (table.isResponsive ? 2 ** 16 : 0);
+    // Old members cannot move, since they refuse any seat that they have once seen go.
+    const weight = ({ seats, isResponsive }: Table): number =>
+      seats.length + (isResponsive ? 2 ** 16 : 0) + (seats.some(({ isOld }) => isOld) ? 2 ** 17 : 0);
     return this.tables.reduce<Table | undefined>(
       (best, it) => (best && weight(best) >= weight(it) ? best : it),
       undefined,
@@ -221,6 +222,9 @@ export class Seating {
       const present = table.seats.filter((it) => it.isResponsive);
       if (!main?.isResponsive || table === main || main.seats.length === 0 || present.length === 0)
         continue;
+      // Each side may know of a removal or an unlock that would end the dispute.
+      for (const it of main.seats) table.board.showTo(it);
+      for (const it of present) main.board.showTo(it);
       if (vetting.obstacles(present, main.seats).length === 0)
         for (const it of present) this.#seat(it, main);
     }

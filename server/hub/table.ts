@@ -37,7 +37,7 @@ export interface TableParts {
   /** Ends a seat. It takes the seat from its table, and does not make that proceed. */
   evict(occupant: Occupant, code: CloseCode, reason: string): void;
   /** A strict attempt has ended in objections. */
-  objected(table: Table, objectors: readonly Occupant[]): void;
+  objected(table: Table, round: Round): void;
   /** A timer has run out, so the room should proceed. */
   wake(): void;
 }
@@ -257,10 +257,7 @@ export class Table {
     const { lineup, number, answers } = round;
     if (round.count('object') > 0) {
       this.#end(lineup, 'objection');
-      this.#parts.objected(
-        this,
-        [...answers.keys()].filter((it) => answers.get(it)?.type === 'object'),
-      );
+      this.#parts.objected(this, round);
       return;
     }
     // Only those who remain count. Members that share an epoch must count as keyed even if all the
