@@ -210,7 +210,7 @@ export class RelayRoom {
     const occupant = new Occupant(this.#environment, this.#nextSeat++, join);
     this.#occupants.set(occupant.seat, occupant);
     if (join.seatHash) this.#byHash.set(join.seatHash, occupant);
-    this.#seating.arrive(occupant);
+    this.#seating.arrive(occupant, join.stay.some(Boolean));
     return occupant;
   }
 

@@ -11,6 +11,8 @@ import { closeCodeFor, isRefusal, namesHost, type Obstacle, type Vetting } from 
 const GRACE_MS = 1500;
 /** A newcomer that waits for longer is told so. */
 const TELL_WAITING_MS = 400;
+/** More than a member's longest backoff. */
+const RETURN_MS = 30_000;
 
 interface Wait {
   readonly since: number;
@@ -30,10 +32,13 @@ export class Seating {
   readonly #lobby = new Map<Occupant, Wait>();
   /** Seats that are never closed just for having come later. */
   readonly #standing = new WeakSet<Occupant>();
+  readonly #returning = new WeakSet<Occupant>();
+  readonly #openedAt: number;
 
   constructor(parts: TableParts, vetting: Vetting) {
     this.#parts = parts;
     this.#vetting = vetting;
+    this.#openedAt = parts.environment.clock.now();
   }
 
   /** The one that newcomers make for, unless they know of the host or their company elsewhere. */
@@ -47,8 +52,13 @@ export class Seating {
     );
   }
 
-  arrive(occupant: Occupant): void {
-    if (occupant.company.length > 0 || occupant.join.claimsHost) this.#standing.add(occupant);
+  /** `hadStay` says that another relay, or this one before a restart, knew the seat. */
+  arrive(occupant: Occupant, hadStay: boolean): void {
+    const { clock, limits } = this.#parts.environment;
+    // Only just after a restart can the relay have missed who was here first.
+    const isYoung = clock.now() - this.#openedAt < limits.awayTimeoutMs + RETURN_MS;
+    if ((isYoung && occupant.company.length > 0) || occupant.join.claimsHost) this.#standing.add(occupant);
+    if (hadStay) this.#returning.add(occupant);
     this.setAside(occupant);
   }
 
@@ -155,17 +165,14 @@ export class Seating {
     if (wait.awaitsHost && !mayBeHost && vetting.hostsOf([occupant, ...seats]).length === 0) return false;
 
     const obstacles = vetting.obstacles([occupant], seats);
+    if (this.#endRetired(obstacles) && occupant.hasLeft) return true;
     const hasStanding = this.#standing.has(occupant);
     const own = obstacles.filter(({ by, of }) => by === occupant || of === occupant);
     const refusal = own.find(({ verdict }) => isRefusal(verdict));
     if (obstacles.length === 0) {
       if (target?.isResponsive) this.#seat(occupant, target);
       else this.part([occupant]);
-    } else if (
-      refusal &&
-      isRefusal(refusal.verdict) &&
-      (!hasStanding || (refusal.verdict === 'retired' && refusal.of === occupant))
-    ) {
+    } else if (refusal && isRefusal(refusal.verdict) && !hasStanding) {
       const code = refusal.of === occupant ? closeCodeFor(refusal.verdict) : CLOSE.refused;
       this.#parts.evict(occupant, code, 'a member refused this seat, or was refused by it');
     } else if (hasStanding && (refusal || waitedMs >= GRACE_MS)) {
@@ -174,6 +181,13 @@ export class Seating {
       return false;
     }
     return true;
+  }
+
+  /** A seat may have ended just before a restart, unknown to its member. It then needs a new card. */
+  #endRetired(obstacles: readonly Obstacle[]): boolean {
+    const retired = obstacles.filter(({ of, verdict }) => verdict === 'retired' && this.#returning.has(of));
+    for (const { of } of retired) this.#parts.evict(of, CLOSE.expired, 'the others saw this seat end');
+    return retired.length > 0;
   }
 
   /** It is the guest's own word that says who the host is, so nobody else can abuse this. */
@@ -225,7 +239,9 @@ export class Seating {
       // Each side may know of a removal or an unlock that would end the dispute.
       for (const it of main.seats) table.board.showTo(it);
       for (const it of present) main.board.showTo(it);
-      if (vetting.obstacles(present, main.seats).length === 0)
+      const obstacles = vetting.obstacles(present, main.seats);
+      this.#endRetired(obstacles);
+      if (obstacles.length === 0)
         for (const it of present) this.#seat(it, main);
     }
     for (const guest of this.tables.flatMap(({ seats }) => seats)) {

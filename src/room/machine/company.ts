@@ -62,11 +62,6 @@ export class Company {
     this.#lostAt = this.#context.now;
   }
 
-  /** The relay knew that this member had been there, so it comes back as any newcomer. */
-  forgetTokens(): void {
-    this.#epochIds = [];
-  }
-
   noteEpoch(epoch: LiveEpoch): void {
     const { now } = this.#context;
     const before = this.#last?.attempt;

@@ -148,8 +148,7 @@ export class Machine {
         return connection.send({ type: 'ready', serial: input.serial });
       case 'hide':
         // A page that the browser brings back takes a new seat.
-        this.#disconnect(true);
-        return company.forgetTokens();
+        return this.#disconnect(true);
       case 'wake':
         return connection.connectAt(context.now);
       case 'abort':
@@ -288,7 +287,6 @@ export class Machine {
     if (this.#leaving || delayMs === undefined)
       return this.#close(this.#leaving ? undefined : error);
     if (this.#wasIn) company.noteLoss();
-    if (loss.endsSeat && !connection.oldWire) company.forgetTokens();
     this.#wasIn = false;
     this.#disconnect(loss.endsSeat === true || this.isBusy);
     connection.connectAt(context.now + delayMs);
