@@ -1,6 +1,6 @@
 // ChaCha20-Poly1305 of RFC 8439, in the core.
 import { type Bytes, NO_BYTES, wipe } from '../base/bytes.js';
-import { checkBytes } from '../base/checks.js';
+import { checkBytes, checkInteger } from '../base/checks.js';
 import { loadedCore } from './load.js';
 import type { Core } from './module.js';
 
@@ -97,6 +97,8 @@ export function decrypt(core: Core, inputs: CipherInputs, sealed: Uint8Array): B
 }
 
 function numbered(key: Uint8Array, counter: number): CipherInputs {
+  // Any other number would wrap to a nonce that is in use.
+  checkInteger('counter', counter, 0, 2 ** 32 - 1);
   const nonce = new Uint8Array(NONCE_BYTES);
   for (let i = 0; i < 4; i++) nonce[NONCE_BYTES - 1 - i] = counter >>> (8 * i);
   return { key, nonce, associated: NO_BYTES };

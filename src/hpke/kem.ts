@@ -6,12 +6,14 @@ import { randomBytes } from '../base/random.js';
 import type { Kem, PreparedPublicKey, PreparedSecretKey } from '../kem/types.js';
 import { hpkeShake256 } from './symmetric.js';
 
-const REGISTERED: Readonly<Record<string, { id: number; name: string }>> = {
-  'ML-KEM-512': { id: 0x0040, name: 'ML-KEM-512' },
-  'ML-KEM-768': { id: 0x0041, name: 'ML-KEM-768' },
-  'ML-KEM-1024': { id: 0x0042, name: 'ML-KEM-1024' },
-  'X-Wing': { id: 0x647a, name: 'MLKEM768-X25519' },
-};
+const REGISTERED = /* @__PURE__ */ new Map(
+  Object.entries({
+    'ML-KEM-512': { id: 0x0040, name: 'ML-KEM-512' },
+    'ML-KEM-768': { id: 0x0041, name: 'ML-KEM-768' },
+    'ML-KEM-1024': { id: 0x0042, name: 'ML-KEM-1024' },
+    'X-Wing': { id: 0x647a, name: 'MLKEM768-X25519' },
+  }),
+);
 
 interface Material<Prepared> {
   /** The public key, or the seed of the secret key. */
@@ -32,7 +34,7 @@ function promised<Inputs extends unknown[], Result>(
 
 /** ML-KEM or X-Wing from `pq-conclave/kem`, as the first argument of `hpke`'s `CipherSuite`. */
 export function hpkeKem(kem: Kem): KEMFactory {
-  const registered = REGISTERED[(kem as Kem | undefined)?.name ?? ''];
+  const registered = REGISTERED.get((kem as Kem | undefined)?.name ?? '');
   if (!registered) throw wrongType('kem', 'ML-KEM or X-Wing, such as `await xWing()`', kem);
   const { id, name } = registered;
   const { lengths } = kem;

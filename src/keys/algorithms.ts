@@ -16,7 +16,10 @@ const OBJECT_IDS: Readonly<Record<string, string>> = {
 
 export function checkScheme(scheme: unknown): void {
   const { name = '', getPublicKey } = (scheme ?? {}) as { name?: string; getPublicKey?: unknown };
-  if (typeof getPublicKey !== 'function' || !(name === 'X-Wing' || name in OBJECT_IDS)) {
+  if (
+    typeof getPublicKey !== 'function' ||
+    !(name === 'X-Wing' || Object.hasOwn(OBJECT_IDS, name))
+  ) {
     throw wrongType('scheme', 'ML-KEM, X-Wing or ML-DSA, such as `await mlKem768()`', scheme);
   }
 }

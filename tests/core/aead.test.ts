@@ -94,3 +94,8 @@ test('seal puts its counter at the end of the nonce, highest byte first', async 
   expect(open(inputs.key, 0xf1020304, sealed)).toEqual(plaintext);
   expect(open(inputs.key, 0xf1020305, sealed)).toBeUndefined();
 });
+
+test.each([2 ** 32, -1, 0.5, NaN, undefined])('seal refuses the counter %s', async (counter) => {
+  await loadCore();
+  expect(() => seal(bytes(32), counter, bytes(1))).toThrow(failure('invalid-argument', 'counter'));
+});

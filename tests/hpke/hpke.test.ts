@@ -100,5 +100,7 @@ test('a secret key shows nothing, leaves only if extractable, and serves only it
   await expect(suiteOf(KEMS[0x42]).Seal(publicKey, new Uint8Array())).rejects.toThrow(
     HPKE.EncapError,
   );
-  expect(() => hpkeKem(xWing())).toThrow(failure('invalid-argument', 'await xWing()'));
+  for (const wrong of [xWing(), { name: 'constructor' }]) {
+    expect(() => hpkeKem(wrong)).toThrow(failure('invalid-argument', 'await xWing()'));
+  }
 });
