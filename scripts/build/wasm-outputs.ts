@@ -1,4 +1,5 @@
 // Turns a compiled module into the `.wasm` file that ships, and the sources that embed it.
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -40,12 +41,25 @@ function sourceOf(bytes: Buffer, label: string): string {
   );
 }
 
+/** Less memory means shorter blocks, whose codes follow the module's changing content better. */
+function gzip(bytes: Buffer): Buffer {
+  return gzipSync(bytes, { level: 9, memLevel: 5 });
+}
+
+/** Zopfli takes seconds, and saves 6%. It gets a process, since it takes over uncaught errors. */
+function gzipSlowly(bytes: Buffer): Buffer {
+  const program = `require('@gfx/zopfli')
+    .gzipAsync(require('node:fs').readFileSync(0), { numiterations: 3 })
+    .then((compressed) => process.stdout.write(compressed))`;
+  const args = ['--input-type=commonjs', '--eval', program];
+  return execFileSync(process.execPath, args, { cwd: fromRoot(), input: bytes });
+}
+
 export function writeOutputs(family: Family, variant: Variant, module: Buffer): void {
   const digest = createHash('sha256').update(module).digest('hex').slice(0, 16);
   const label = `${family.name} ${variant.name} ${digest}`;
   const bytes = withLabel(module, label);
-  // Less memory means shorter blocks, whose codes follow the module's changing content better.
-  const compressed = gzipSync(bytes, { level: 9, memLevel: 5 });
+  const compressed = family.name === 'core' ? gzipSlowly(bytes) : gzip(bytes);
   const [wasm, source, compressedSource] = outputsOf(family, variant);
   writeAtomically(wasm, bytes);
   writeAtomically(source, sourceOf(bytes, label));
