@@ -68,13 +68,17 @@ describe.each(backends)('%s BIKE', { timeout: 120_000 }, async (backend) => {
       }
     });
 
-    test('refuses a public key with padding, and a secret key that contradicts itself', () => {
+    test('refuses a public key with padding, and a secret key that is malformed', () => {
       expect(() => kem.encapsulate(withBitFlipped(pair.publicKey, padding))).toThrow(
         expect.objectContaining({ code: 'invalid-public-key' }),
       );
       const endOfH1 = 8 * (lengths.secretKey - 32 - lengths.publicKey);
-      for (const bit of [0, 31, endOfH1 - 1]) {
-        expect(() => kem.decapsulate(cipherText, withBitFlipped(pair.secretKey, bit))).toThrow(
+      const flipped = [0, 31, endOfH1 - 1].map((bit) => withBitFlipped(pair.secretKey, bit));
+      // Both forms agree that this key is zero, since every position is out of range.
+      const positionsBytes = lengths.secretKey - 32 - 3 * lengths.publicKey;
+      const empty = new Uint8Array(lengths.secretKey).fill(0xff, 0, positionsBytes);
+      for (const secretKey of [...flipped, empty]) {
+        expect(() => kem.decapsulate(cipherText, secretKey)).toThrow(
           expect.objectContaining({ code: 'invalid-secret-key' }),
         );
       }

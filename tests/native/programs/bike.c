@@ -120,7 +120,7 @@ static void check_decoder(const bike_set *set, uint32_t half_weight) {
   const bike_poly syndrome = packed(m.syndrome, r);
   bike_invert(&c0, &m.key[0].poly, r);
   bike_multiply(&c0, &c0, &syndrome, r);
-  bike_decode(set, found, &c0, m.key);
+  require(bike_decode(set, found, &c0, m.key) == UINT32_MAX, "the decoder says that it failed");
 
   model_step(&m, NULL);
   model_step(&m, m.black);
@@ -129,6 +129,7 @@ static void check_decoder(const bike_set *set, uint32_t half_weight) {
     model_step(&m, NULL);
   }
   require(memchr(m.black[0], 1, r), "the last round flips a bit");
+  require(memchr(m.syndrome, 1, r), "the model fails too");
   require_same(&found[0], m.error[0], r, "the decoder finds the model's e0");
   require_same(&found[1], m.error[1], r, "the decoder finds the model's e1");
 }

@@ -123,6 +123,8 @@ static bool read_secret_key(const bike_set *set, bike_check key[2], const uint8_
     memcpy(key[half].positions, secret_key + half * positions_bytes(set), positions_bytes(set));
     bike_poly_from_positions(&key[half].poly, key[half].positions, set->key_weight, 0, set->r);
     is_bad |= mask_if_different(set, &key[half].poly, secret_key + offset_after_polys(set, half));
+    // Positions that repeat, or are too large, set fewer coefficients.
+    is_bad |= secret_mask_if_nonzero(bike_weight(&key[half].poly, set->r) ^ set->key_weight);
   }
   secret_declassify(&is_bad, sizeof is_bad);
   return !is_bad;
@@ -141,7 +143,7 @@ static kem_status decapsulate(const kem *self, uint8_t *shared_secret, const uin
     bike_poly c0;
     // No encapsulation sets a padding bit.
     uint32_t is_rejected = secret_mask_if_nonzero(bike_poly_from_bytes(&c0, cipher_text, set->r));
-    bike_decode(set, work.found, &c0, work.key);
+    is_rejected |= bike_decode(set, work.found, &c0, work.key);
     mask_with_error(set, work.m, cipher_text + bike_poly_bytes(set->r), work.found);
     derive_error(set, work.expected, work.m);
     for (size_t half = 0; half < 2; half++) {

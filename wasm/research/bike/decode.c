@@ -145,10 +145,7 @@ OUT_OF_LINE static void find_suspects(const bike_set *set, bike_poly *black, bik
 
 // Finds the quotient a bit at a time, since the time of a division can depend on its operands.
 static uint32_t threshold_for(const bike_set *set, const bike_poly *syndrome) {
-  uint64_t weight = 0;
-  for (size_t i = 0; i < bike_span(set->r); i++) {
-    weight += (uint64_t)__builtin_popcountll(syndrome->words[i]);
-  }
+  const uint64_t weight = bike_weight(syndrome, set->r);
   const uint64_t scaled = set->threshold_base + set->threshold_slope * weight;
   uint32_t threshold = (set->key_weight + 1) / 2;
   for (uint32_t bit = 1 << (COUNTER_BITS - 1); bit > 0; bit >>= 1) {
@@ -185,19 +182,16 @@ static void reconsider(const bike_set *set, decoder *state, bike_poly error[2],
   flip(set, state, error, state->flips, key);
 }
 
-void bike_decode(const bike_set *set, bike_poly error[2], const bike_poly *c0,
-                 const bike_check key[2]) {
+uint32_t bike_decode(const bike_set *set, bike_poly error[2], const bike_poly *c0,
+                     const bike_check key[2]) {
   decoder state;
   memset(error, 0, 2 * sizeof *error);
   bike_multiply(&state.syndrome, c0, &key[0].poly, set->r);
-  for (int iteration = 1;; iteration++) {
+  for (int iteration = 1; iteration <= ITERATIONS; iteration++) {
     const uint32_t threshold = threshold_for(set, &state.syndrome);
     for (size_t half = 0; half < 2; half++) {
       bike_poly *gray = iteration == 1 ? &state.gray[half] : NULL;
       find_suspects(set, &state.black[half], gray, &state.syndrome, &key[half], threshold);
-    }
-    if (iteration == ITERATIONS) {
-      break;
     }
     flip(set, &state, error, state.black, key);
     if (iteration == 1) {
@@ -205,8 +199,7 @@ void bike_decode(const bike_set *set, bike_poly error[2], const bike_poly *c0,
       reconsider(set, &state, error, state.gray, key);
     }
   }
-  // Nothing reads the syndrome after the last flips.
-  bike_add(&error[0], &state.black[0], set->r);
-  bike_add(&error[1], &state.black[1], set->r);
+  const uint32_t has_failed = secret_mask_if_nonzero(bike_weight(&state.syndrome, set->r));
   secret_wipe(&state, sizeof state);
+  return has_failed;
 }

@@ -11,8 +11,8 @@ typedef struct {
   uint32_t positions[BIKE_MAX_KEY_WEIGHT];
 } bike_check;
 
-// Looks for a light (e0, e1) with e0·h0 + e1·h1 = c0·h0, and does not say whether it found one.
-void bike_decode(const bike_set *set, bike_poly error[2], const bike_poly *c0,
-                 const bike_check key[2]);
+// Looks for a light (e0, e1) with e0·h0 + e1·h1 = c0·h0. Returns all ones if it found none.
+uint32_t bike_decode(const bike_set *set, bike_poly error[2], const bike_poly *c0,
+                     const bike_check key[2]);
 
 #endif

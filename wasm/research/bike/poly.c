@@ -56,6 +56,14 @@ OUT_OF_LINE void bike_poly_from_positions(bike_poly *a, const uint32_t *position
   secret_wipe(blocks, count * sizeof blocks[0]);
 }
 
+uint32_t bike_weight(const bike_poly *a, uint32_t r) {
+  uint32_t weight = 0;
+  for (size_t i = 0; i < bike_span(r); i++) {
+    weight += (uint32_t)__builtin_popcountll(a->words[i]);
+  }
+  return weight;
+}
+
 void bike_add(bike_poly *sum, const bike_poly *addend, uint32_t r) {
   for (size_t i = 0; i < bike_span(r); i += VEC64_LANES) {
     vec64_store(sum->words + i, vec64_load(sum->words + i) ^ vec64_load(addend->words + i));

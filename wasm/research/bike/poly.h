@@ -31,6 +31,8 @@ uint32_t bike_poly_from_bytes(bike_poly *a, const uint8_t *bytes, uint32_t r);
 void bike_poly_from_positions(bike_poly *a, const uint32_t *positions, uint32_t count,
                               uint32_t first, uint32_t r);
 
+uint32_t bike_weight(const bike_poly *a, uint32_t r);
+
 void bike_add(bike_poly *sum, const bike_poly *addend, uint32_t r);
 
 // `product` may be one of the factors. r / 64 must be 192 or 640.

@@ -1,8 +1,7 @@
 #include "research/qtesla/expand.h"
 
 #include "common/secret.h"
-
-#define CSHAKE_SUFFIX 0x04
+#include "research/cshake/cshake.h"
 
 // GenA takes 108 blocks from domain 0, and then the first 40 words of each further domain.
 #define FIRST_DRAWS (108 * SHAKE128_RATE / 4)
