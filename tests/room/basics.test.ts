@@ -54,13 +54,15 @@ test('send refuses what it cannot carry', async () => {
   await world.finish(room.send('x'.repeat(6644)));
 });
 
-test('a burst above the rate limit is slowed, and all of it arrives in order', async () => {
-  const world = await World.create({ limits: { messagesPerSecond: 20 } });
+test.each([1, 2])('wire %i: messages above the rate limit are slowed, and all arrive in order', async (wire) => {
+  const world = await World.create({ wire, limits: { messagesPerSecond: 20 } });
   const [ada, bob] = await world.gather('Ada', 'Bob');
   const texts = Array.from({ length: 150 }, (_, i) => String(i));
   const start = world.clock.time;
-  await world.finish(Promise.all(texts.map(ada.room.send)));
+  // Each waits for the last, so that no two share a frame.
+  await world.finish(texts.reduce((before, text) => before.then(() => ada.room.send(text)), Promise.resolve()));
   expect(world.clock.time - start).toBeGreaterThan(6000);
+  await world.clock.advance(5);
   expect(bob.texts).toEqual(texts);
   expect(ada.events.warning).toEqual([]);
 });

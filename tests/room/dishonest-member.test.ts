@@ -1,3 +1,4 @@
+// Members of wire version 1. rules.test.ts and hand-overs.test.ts have those of version 2.
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { readJoin } from '../../server/hub/hub.js';
 import { encode } from '../../src/base/codec.js';
@@ -5,7 +6,7 @@ import { createIdentity } from '../../src/index.js';
 import * as cards from '../../src/identity/cards.js';
 import { checkIdentity } from '../../src/identity/identity.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
-import { memberFrames } from '../../src/wire/frames.js';
+import { oldMemberFrames } from '../../src/wire/old-frames.js';
 import { failure } from '../support/failure.js';
 import { changePayloads, flipped, inRound, recorder } from '../support/hooks.js';
 import { World } from '../support/world.js';
@@ -17,7 +18,7 @@ const everSeenBy = ({ events }, since = 0) =>
 afterEach(() => vi.restoreAllMocks());
 
 test.each([3, 6])('in a room of %i, one who frames its neighbour is evicted', async (size) => {
-  const world = await World.create();
+  const world = await World.create({ wire: 1 });
   const [mal, ...honest] = await world.gather('Mal', ...'ABCDE'.slice(0, size - 1));
   let victim;
   const garble = inRound(1, (frame) => {
@@ -35,7 +36,7 @@ test.each([3, 6])('in a room of %i, one who frames its neighbour is evicted', as
 });
 
 test('seats that claim an allowed fingerprint without its keys get no key and no vote', async () => {
-  const world = await World.create();
+  const world = await World.create({ wire: 1 });
   const members = await world.gather('Ada', 'Bob');
   await world.finish(members[0].room.lock());
   const identity = await createIdentity();
@@ -56,8 +57,8 @@ test('seats that claim an allowed fingerprint without its keys get no key and no
   expect(members.flatMap(({ events }) => events.status)).not.toContain('reconnecting');
 });
 
-test('a stream of broken newcomers does not keep the incumbents from a new key', async () => {
-  const world = await World.create();
+test('a stream of broken newcomers does not keep the members from a new key', async () => {
+  const world = await World.create({ wire: 1 });
   const [ada] = await world.gather('Ada', 'Bob');
   const { number } = ada.room.epoch;
   for (let i = 0; i < 20; i++) {
@@ -69,24 +70,24 @@ test('a stream of broken newcomers does not keep the incumbents from a new key',
 
 describe('after a removal', () => {
   test('an earlier card of the same identity does not pass the lock', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire: 1 });
     const [ada] = await world.gather('Ada');
     const sealing = vi.spyOn(cards, 'sealRecords');
     const [mal] = await world.gather('Mal');
-    const firstRecords = sealing.mock.results[0].value;
+    const firstRecords = sealing.mock.results.at(-1).value;
     mal.cut();
     await world.clock.advance(1000);
     await world.finish(ada.room.lock().then(() => ada.room.remove(mal.room.self.id)));
     world.restartRelay();
     await world.clock.advance(1000);
 
-    sealing.mockReturnValueOnce(firstRecords);
+    sealing.mockReturnValue(firstRecords);
     const { joinError } = await world.join('Mal', { identity: mal.identity });
     expect(joinError).toEqual(failure('refused'));
   });
 
   test('the remover is shown no epoch with that seat, though it must reconnect', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire: 1 });
     const [mal, ada, bob] = await world.gather('Mal', 'Ada', 'Bob');
     const epochsBefore = ada.events.epoch.length;
     mal.down = ignoreMessages;
@@ -98,7 +99,7 @@ describe('after a removal', () => {
   });
 
   test('a member whose socket had just dropped learns of it on its next seat', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire: 1 });
     const [ada, bob] = await world.gather('Ada', 'Bob');
     bob.cut();
     await world.finish(ada.room.remove(bob.room.self.id));
@@ -109,7 +110,7 @@ describe('after a removal', () => {
 
 describe('a lock', () => {
   test('turns away those who were halfway through joining', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire: 1 });
     const [ada] = await world.gather('Ada');
     const bundles = recorder('bundle');
     ada.down = bundles.hook;
@@ -122,7 +123,7 @@ describe('a lock', () => {
   });
 
   test('holds against a stranger who enters while its only member is reconnecting', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire: 1 });
     const [ada] = await world.gather('Ada');
     await world.finish(ada.room.lock());
     ada.cut();
@@ -136,7 +137,7 @@ describe('a lock', () => {
   });
 
   test('rejects if the relay cannot carry its notice', async () => {
-    const world = await World.create({ limits: { maxFrameBytes: 8000 } });
+    const world = await World.create({ wire: 1, limits: { maxFrameBytes: 8000 } });
     const [ada] = await world.gather('Ada', 'Bob');
     await expect(world.finish(ada.room.lock())).rejects.toEqual(failure('message-too-large'));
   });
@@ -144,10 +145,10 @@ describe('a lock', () => {
 
 describe('the relay bounds what a room can make it copy', () => {
   async function rawRoom(keyBytes, needsEveryKemKey) {
-    const { hub } = await World.create();
+    const { hub, clock } = await World.create({ wire: 1 });
     const closes = [];
     const none = new Uint8Array();
-    const frame = encode(memberFrames, {
+    const frame = encode(oldMemberFrames, {
       type: 'join',
       accessProof: new Uint8Array(32),
       maxMembers: 4096,
@@ -156,7 +157,7 @@ describe('the relay bounds what a room can make it copy', () => {
       ...{ token: none, card: none, signingKey: none },
     });
     const join = () => hub.join(readJoin(frame), { send() {}, close: (code) => closes.push(code) });
-    return { join, closes };
+    return { join, closes, clock };
   }
 
   test('in keys that everyone needs', async () => {
@@ -166,12 +167,12 @@ describe('the relay bounds what a room can make it copy', () => {
   });
 
   test('in broadcasts that come with directs', async () => {
-    const { join, closes } = await rawRoom(0, false);
+    const { join, closes, clock } = await rawRoom(0, false);
     const [first] = Array.from({ length: 100 }, join);
-    first.receive(encode(memberFrames, { type: 'done' }));
+    await clock.advance(1);
     const directs = [{ position: 1, payload: new Uint8Array() }];
     first.receive(
-      encode(memberFrames, { type: 'submit', broadcast: new Uint8Array(10_000), directs }),
+      encode(oldMemberFrames, { type: 'submit', broadcast: new Uint8Array(10_000), directs }),
     );
     expect(closes).toEqual([CLOSE.frameTooLarge]);
   });

@@ -3,15 +3,13 @@ import { allowList, createIdentity } from '../../src/index.js';
 import { HouseRules } from '../../src/room/machine/house-rules.js';
 import { failure } from '../support/failure.js';
 import { recorder } from '../support/hooks.js';
-import { World } from '../support/world.js';
-
-const namesIn = ({ members }) => members.map(({ name }) => name).sort();
+import { namesIn, World } from '../support/world.js';
 
 /** Makes a member behave as if it had never heard of any notice. */
-const ignoreMessages = (frame) => (frame.type === 'deliver' ? [] : frame);
+const ignoreMessages = (frame) => (['deliver', 'board'].includes(frame.type) ? [] : frame);
 
-test('a leaver cannot open the next epoch, nor a joiner the last', async () => {
-  const world = await World.create();
+test.each([1, 2])('wire %i: a leaver cannot open the next epoch, nor a joiner the last', async (wire) => {
+  const world = await World.create({ wire });
   const [ada, bob, leaver] = await world.gather('Ada', 'Bob', 'Leaver');
   const deliveries = recorder('deliver');
   bob.down = deliveries.hook;
@@ -25,8 +23,8 @@ test('a leaver cannot open the next epoch, nor a joiner the last', async () => {
   await world.finish(ada.room.send('after'));
 
   const [before, after] = deliveries.frames;
-  leaver.inject({ ...after, attemptId: before.attemptId });
-  joiner.inject({ ...before, attemptId: after.attemptId });
+  leaver.inject({ ...after, attemptId: before.attemptId, serial: before.serial });
+  joiner.inject({ ...before, attemptId: after.attemptId, serial: after.serial });
   await world.clock.advance(5);
   expect([leaver.texts, joiner.texts]).toEqual([['before'], ['after']]);
   for (const { events } of [leaver, joiner]) {
@@ -34,8 +32,8 @@ test('a leaver cannot open the next epoch, nor a joiner the last', async () => {
   }
 });
 
-test('once a member has left, messages wait for the next epoch', async () => {
-  const world = await World.create();
+test('once a member has left, messages wait for the next epoch if the ring needs everyone', async () => {
+  const world = await World.create({ contributory: true });
   const [ada, bob, cy] = await world.gather('Ada', 'Bob', 'Cy');
   bob.delayMs = () => 100;
   await world.finish(cy.room.leave());
@@ -46,9 +44,9 @@ test('once a member has left, messages wait for the next epoch', async () => {
   expect(bob.events.message.map(({ epoch }) => namesIn(epoch))).toEqual([['Ada', 'Bob']]);
 });
 
-describe('admit', () => {
+describe.each([1, 2])('wire %i: admit', (wire) => {
   test('is asked once for each other seat, and a refused newcomer never shares an epoch', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire });
     const asked = [];
     const admit = ({ name }) => asked.push(name) && name !== 'Eve';
     const ada = await world.join('Ada', { admit });
@@ -62,8 +60,8 @@ describe('admit', () => {
     expect(namesIn(ada.room.epoch)).toEqual(['Ada', 'Bob', 'Cy']);
   });
 
-  test('a newcomer that refuses an incumbent is the one to go, and is told whom', async () => {
-    const world = await World.create();
+  test('a newcomer that refuses a member is the one to go, and is told whom', async () => {
+    const world = await World.create({ wire });
     const [ada] = await world.gather('Ada');
     const { joinError } = await world.join('Bob', { admit: allowList([]) });
     await world.converge([ada]);
@@ -72,7 +70,7 @@ describe('admit', () => {
   });
 
   test('an allow-list lets in its fingerprints alone', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire });
     const identity = await createIdentity();
     await world.join('Ada', { admit: allowList([identity.fingerprint.toUpperCase()]) });
     expect((await world.join('Bob', { identity })).isIn).toBe(true);
@@ -80,7 +78,7 @@ describe('admit', () => {
   });
 
   test('may take a minute, while the room goes on and others join', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire });
     const answers = new Map();
     const admit = ({ name }) => new Promise((answer) => answers.set(name, answer));
     const ada = await world.join('Ada', { admit });
@@ -102,7 +100,7 @@ describe('admit', () => {
   });
 
   test('that never answers refuses in the end', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire });
     const ada = await world.join('Ada', { admit: () => new Promise(() => {}) });
     expect((await world.join('Bob')).joinError).toEqual(failure('refused', 'in time'));
     expect(ada.room.status).toBe('secure');
@@ -113,20 +111,20 @@ describe('admit', () => {
     ['rejects', () => Promise.reject(new Error('offline')), [failure('admit-failed', 'Bob')]],
     ['answers with anything but true', () => 'false', []],
   ])('that %s refuses', async (_, admit, warnings) => {
-    const world = await World.create();
+    const world = await World.create({ wire });
     const ada = await world.join('Ada', { admit });
     expect((await world.join('Bob')).joinError).toEqual(failure('refused'));
     expect(ada.events.warning).toEqual(warnings);
   });
 });
 
-describe('remove', () => {
+describe.each([1, 2])('wire %i: remove', (wire) => {
   test.each([
     ['goes quietly', 4, undefined],
     ['ignores the notice', 4, ignoreMessages],
     ['ignores the notice in a room of two', 2, ignoreMessages],
   ])('ends the seat of an elder that %s', async (_, size, down) => {
-    const world = await World.create();
+    const world = await World.create({ wire });
     const [target, ...others] = await world.gather(...['T', 'A', 'B', 'C'].slice(0, size));
     const { room } = others.at(-1);
     const deliveries = recorder('deliver');
@@ -138,12 +136,13 @@ describe('remove', () => {
 
     expect(namesIn(epoch)).toEqual(others.map(({ name }) => name));
     expect(target.events.close).toEqual([failure(down ? 'refused' : 'removed')]);
-    expect(deliveries.frames).toHaveLength(1);
+    // In version 1 the notice is a message.
+    expect(deliveries.frames).toHaveLength(wire === 1 ? 1 : 0);
     for (const other of others.slice(0, -1)) expect(other.texts).toEqual(['after the call']);
   });
 
   test('holds though newcomers outnumber those who heard the notice', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire });
     const [target, ada] = await world.gather('Target', 'Ada');
     target.down = ignoreMessages;
     const newcomers = [];
@@ -156,18 +155,18 @@ describe('remove', () => {
   });
 
   test('sends nothing under a key that the relay makes it share with the removed seat', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire });
     const [ada, target] = await world.gather('Ada', 'Target');
     const deliveries = recorder('deliver');
     target.down = (frame) => deliveries.hook(frame) ?? ignoreMessages(frame);
-    ada.up = (frame) => (frame.type === 'object' || frame.type === 'rekey' ? [] : frame);
+    ada.up = (frame) => (['object', 'rekey', 'verdict'].includes(frame.type) ? [] : frame);
     void Promise.allSettled([ada.room.remove(target.room.self.id), ada.room.send('secret')]);
     await world.clock.advance(5000);
-    expect([ada.room.status, deliveries.frames.length]).toEqual(['rekeying', 1]);
+    expect([ada.room.status, deliveries.frames.length]).toEqual(['rekeying', wire === 1 ? 1 : 0]);
   });
 
   test('needs the id of another member', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire });
     const [{ room }] = await world.gather('Ada');
     await expect(room.remove('nobody')).rejects.toEqual(failure('unknown-member'));
     await expect(room.remove(room.self.id)).rejects.toEqual(failure('invalid-argument', 'leave'));
@@ -175,10 +174,10 @@ describe('remove', () => {
   });
 });
 
-describe('lock', () => {
+describe.each([1, 2])('wire %i: lock', (wire) => {
   test('keeps strangers out, lets members back, and outlives its issuer', async () => {
     const host = await createIdentity();
-    const world = await World.create({ host });
+    const world = await World.create({ wire, host });
     const ada = await world.join('Ada', { identity: host });
     const [bob, cy] = await world.gather('Bob', 'Cy');
     await world.finish(ada.room.lock());
@@ -195,7 +194,7 @@ describe('lock', () => {
   });
 
   test('makes a removal last, across a relay restart', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire });
     const [ada, bob, eve] = await world.gather('Ada', 'Bob', 'Eve');
     await world.finish(ada.room.lock().then(() => bob.room.remove(eve.room.self.id)));
     world.restartRelay();
@@ -206,10 +205,10 @@ describe('lock', () => {
   });
 });
 
-describe('with a host', () => {
+describe.each([1, 2])('wire %i: with a host', (wire) => {
   async function hostedRoom() {
     const host = await createIdentity();
-    const world = await World.create({ host: host.fingerprint });
+    const world = await World.create({ wire, host: host.fingerprint });
     const [guest, other] = await world.gather('Guest', 'Other');
     const ada = await world.join('Ada', { identity: host });
     await world.converge();
@@ -230,10 +229,10 @@ describe('with a host', () => {
     onTestFinished(() => void (HouseRules.prototype.checkAuthority = checkAuthority));
 
     const { world, ada, guest, other } = await hostedRoom();
-    await expect(world.finish(guest.room.remove(ada.room.self.id))).rejects.toEqual(
-      failure('refused', '"Ada"'),
-    );
+    const outcome = await world.finish(guest.room.remove(ada.room.self.id).catch((error) => error));
     await world.converge([ada, other]);
-    expect(other.events.warning).toEqual([failure('bad-message', 'Guest')]);
+    // A new relay cannot tell who is right, so it gives the guest a roster of its own.
+    if (wire === 2) expect(namesIn(outcome)).toEqual(['Guest']);
+    else expect([outcome, ...other.events.warning]).toEqual([failure('refused', '"Ada"'), failure('bad-message', 'Guest')]);
   });
 });

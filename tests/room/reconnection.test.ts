@@ -7,16 +7,21 @@ import { failure } from '../support/failure.js';
 import { recorder } from '../support/hooks.js';
 import { World } from '../support/world.js';
 
-test('after a dropped socket, waiting messages go out in order and the gap is reported', async () => {
-  const world = await World.create();
+const text = (data) => ({ kind: 0, topic: '', data: new TextEncoder().encode(data) });
+
+test('on an old relay, a dropped socket ends the seat, and the gap is reported', async () => {
+  const world = await World.create({ wire: 1 });
   const [ada, bob] = await world.gather('Ada', 'Bob');
   const unconfirmed = ada.room.send('in flight');
+  await Promise.resolve();
   ada.cut();
   await expect(unconfirmed).rejects.toEqual(failure('not-delivered'));
   expect(ada.room.status).toBe('reconnecting');
   await world.finish(Promise.all(['one', 'two'].map(ada.room.send)));
   await world.converge();
+  await world.clock.advance(5);
   expect(bob.texts).toEqual(['one', 'two']);
+  expect(bob.events.gap).toEqual([{ from: ada.room.self, missed: 1 }]);
   expect(ada.events.gap).toEqual([{ from: undefined, missed: undefined }]);
   expect(ada.events.status.slice(-2)).toEqual(['reconnecting', 'secure']);
 });
@@ -84,7 +89,8 @@ test('a socket that dies silently is noticed', async () => {
   await world.clock.advance(200_000);
   expect(ada.events.warning).toEqual([]);
   ada.down = () => [];
-  await world.clock.runUntil(() => ada.room.status === 'reconnecting', 46_000);
+  await world.clock.runUntil(() => ada.events.warning.length > 0, 46_000);
+  expect(ada.room.status).toBe('reconnecting');
   ada.down = undefined;
   await world.converge([ada]);
   expect(ada.events.warning).toEqual([failure('connection-failed', 'does not answer')]);
@@ -114,8 +120,8 @@ describe('a first join fails quickly', () => {
 
   test.each(['up', 'down'])('when the wire version differs going %s', async (direction) => {
     const world = await World.create();
-    const client = await world.join('Ada', { hooks: { [direction]: () => Uint8Array.of(2, 1) } });
-    expect(client.joinError).toEqual(failure('version-mismatch', 'version 2'));
+    const client = await world.join('Ada', { hooks: { [direction]: () => Uint8Array.of(3, 1) } });
+    expect(client.joinError).toEqual(failure('version-mismatch', 'version 3'));
   });
 
   test('when the relay is down, or the token function fails', async () => {
@@ -154,6 +160,10 @@ describe('a first join fails quickly', () => {
       [{ invite: createInvite() }, 'invalid-argument', 'invite'],
       [{ admit: [] }, 'invalid-argument', 'admit'],
       [{ admits: () => false }, 'invalid-argument', 'admits'],
+      [{ onWaiting: true }, 'invalid-argument', 'onWaiting'],
+      [{ metadata: { user: 1 } }, 'invalid-argument', 'metadata'],
+      [{ metadata: 'é'.repeat(2049) }, 'invalid-argument', '4098'],
+      [{ rules: 'locked' }, 'invalid-argument', 'conclave-rules-1-'],
       [{ token: 'abc' }, 'invalid-argument', 'token'],
       [{ signal: AbortSignal.abort() }, 'aborted', ''],
       [{ invite: await createInvite({ suite }) }, 'suite-mismatch', 'invite'],
@@ -166,12 +176,12 @@ describe('a first join fails quickly', () => {
 
 test('messages wait for the first listener, and those beyond the limit become a gap', async () => {
   const events = new Events();
-  for (let i = 0; i < 10_003; i++) events.deliver({ data: String(i) });
+  for (let i = 0; i < 10_003; i++) events.deliver(text(String(i)));
   const seen = [];
   events.on('message', ({ data }) => seen.push(data));
   events.on('gap', ({ missed }) => seen.push(`missed ${missed}`));
   await Promise.resolve();
-  events.deliver({ data: 'live' });
+  events.deliver(text('live'));
   expect([seen.length, seen[0], seen[1], seen.at(-1)]).toEqual([10_002, 'missed 3', '3', 'live']);
 });
 
@@ -186,7 +196,7 @@ test('a message waits two minutes for the room, and is then rejected', async () 
   expect(world.clock.time - start).toBe(120_000);
 });
 
-test('a relay that answers pings and withholds acknowledgements loses the connection', async () => {
+test('a relay that answers pings and withholds acknowledgements makes the send fail', async () => {
   const world = await World.create();
   const [ada] = await world.gather('Ada');
   ada.down = (frame) => (frame.type === 'acknowledge' ? [] : frame);
@@ -207,7 +217,7 @@ test('nothing is emitted after close', async () => {
   for (const name of ['message', 'warning', 'close']) events.on(name, () => seen.push(name));
   await Promise.resolve();
   events.emit('close', undefined);
-  events.deliver({ data: 'late' });
+  events.deliver(text('late'));
   events.emit('warning', new Error());
   expect(seen).toEqual(['close']);
 });

@@ -1,3 +1,4 @@
+// Rings that need everyone, as in wire version 1. hand-overs.test.ts has the others.
 import { describe, expect, test } from 'vitest';
 import { positionHash } from '../../src/core/hash.js';
 import { ringSuite } from '../../src/group/index.js';
@@ -9,7 +10,7 @@ import { World } from '../support/world.js';
 const ROUNDS = [1, 2, 3, 4, 5];
 
 test('thirty simultaneous joins batch into a few attempts', async () => {
-  const world = await World.create();
+  const world = await World.create({ wire: 1 });
   const [ada] = await world.gather('Ada');
   const joiners = await Promise.all(Array.from({ length: 30 }, (_, i) => world.start(`m${i}`)));
   await world.converge([ada, ...joiners]);
@@ -17,7 +18,7 @@ test('thirty simultaneous joins batch into a few attempts', async () => {
 });
 
 test('a rekey carries no card or long-term key again, and a join only what is new', async () => {
-  const world = await World.create();
+  const world = await World.create({ wire: 1 });
   const [ada, bob] = await world.gather('Ada', 'Bob', 'Cy', 'Di');
   const attempts = recorder('attempt');
   bob.down = attempts.hook;
@@ -32,7 +33,7 @@ test('a rekey carries no card or long-term key again, and a join only what is ne
 test.each(Array.from({ length: 30 }, (_, seed) => seed))(
   'requests made the moment that an epoch begins are served without any timeout, seed %i',
   async (seed) => {
-    const world = await World.create({ seed });
+    const world = await World.create({ wire: 1, seed });
     const { random } = world;
     const [ada, eve] = await world.gather('Ada', 'Eve');
     const delayed = (ceiling) => ({ delayMs: () => 1 + random.below(ceiling) });
@@ -57,7 +58,7 @@ test.each(Array.from({ length: 30 }, (_, seed) => seed))(
 
 describe.each([...ROUNDS, 6])('in round %i', (round) => {
   async function rekeyWithFault(fault) {
-    const world = await World.create();
+    const world = await World.create({ wire: 1 });
     const [ada, faulty, cy] = await world.gather('Ada', 'Faulty', 'Cy');
     Object.assign(
       faulty,
@@ -96,7 +97,7 @@ describe.each([
 ])('a member that always %s', (_, change) => {
   test.each(ROUNDS)('in round %i is named and evicted, though it is the eldest', async (round) => {
     for (const names of ['AB', 'ABCDE']) {
-      const world = await World.create({ seed: round });
+      const world = await World.create({ wire: 1, seed: round });
       const [faulty, ...others] = await world.gather('Faulty', ...names);
       Object.assign(faulty, inRound(round, change));
       others[0].room.rekey();
@@ -114,7 +115,7 @@ describe.each([
 test('a member that commits to a false X is named alone, and no edge key is shown', async ({
   onTestFinished,
 }) => {
-  const world = await World.create();
+  const world = await World.create({ wire: 1 });
   const [ada, liar, ...others] = await world.gather('Ada', 'Liar', 'Cy', 'Di');
   const { commit } = hashCommitment;
   onTestFinished(() => void (hashCommitment.commit = commit));
@@ -138,7 +139,7 @@ test('a member that commits to a false X is named alone, and no edge key is show
 });
 
 test('a member that complains falsely is the one evicted', async () => {
-  const world = await World.create();
+  const world = await World.create({ wire: 1 });
   const [liar, ...others] = await world.gather('Liar', 'A', 'B', 'C');
   Object.assign(
     liar,
@@ -151,7 +152,7 @@ test('a member that complains falsely is the one evicted', async () => {
 });
 
 test('a newcomer that never makes up its mind does not hold up the room', async () => {
-  const world = await World.create();
+  const world = await World.create({ wire: 1 });
   const [ada] = await world.gather('Ada', 'Bob');
   const dither = [{ type: 'object', refused: [], undecided: [0] }, { type: 'decided' }];
   await world.start('Eve', {
@@ -163,7 +164,7 @@ test('a newcomer that never makes up its mind does not hold up the room', async 
 });
 
 test('a member whose timers never fire takes part in every round', async () => {
-  const world = await World.create();
+  const world = await World.create({ wire: 1 });
   const clock = { now: world.clock.now, after: () => () => {} };
   const tab = await world.join('Tab', { clock });
   const [ada] = await world.gather('Ada', 'Bob');
@@ -174,7 +175,7 @@ test('a member whose timers never fire takes part in every round', async () => {
 });
 
 test('a room on the KEM commitment gets every key that it needs', async () => {
-  const world = await World.create({ suite: await ringSuite({ commitment: 'kem' }) });
+  const world = await World.create({ wire: 1, suite: await ringSuite({ commitment: 'kem' }) });
   // WebCrypto answers in real time, so the virtual clock must not run ahead of it.
   const clients = await Promise.all([...'ABCDE'].map((name) => world.start(name)));
   while (!clients.every(({ room }) => room?.epoch.members.length === 5)) {
@@ -187,7 +188,7 @@ test('a room on the KEM commitment gets every key that it needs', async () => {
 
 describe('epoch age', () => {
   test('the room refreshes once at half the maximum age', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire: 1 });
     const [ada] = await world.gather('Ada', 'Bob', 'Cy');
     const { number } = ada.room.epoch;
     await world.clock.advance(299_000);
@@ -197,7 +198,7 @@ describe('epoch age', () => {
   });
 
   test('a relay that will not refresh gets no message past it', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire: 1 });
     const up = (frame) => (frame.type === 'rekey' ? [] : frame);
     const ada = await world.join('Ada', { maxEpochAgeMs: 20_000, hooks: { up } });
     await world.clock.advance(19_000);

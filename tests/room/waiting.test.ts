@@ -18,7 +18,7 @@ describe('a newcomer that is set aside', () => {
   });
 
   test('is refused in the end, though it had passed a first round', async () => {
-    const world = await World.create();
+    const world = await World.create({ wire: 1 });
     const ada = await world.join('Ada', { admit: ({ name }) => name === 'Cy' || never() });
     const bo = await world.start('Bo', { admit: ({ name }) => name === 'Ada' || never() });
     await world.clock.advance(100);
@@ -46,7 +46,7 @@ test('a transport that ends while it connects is tried again at once', async () 
 });
 
 describe('newcomers who share an epoch stay together', () => {
-  /** Returns them once they hold its key. Its only incumbent sends `answer` in place of `done`. */
+  /** Returns them once they hold its key. Its only keyed member sends `answer` in place of `done`. */
   async function joinAtOnce(world, answer, ...names) {
     const ada = await world.join('Ada');
     // A rekey holds the joins back, so that they share one attempt.
@@ -62,8 +62,8 @@ describe('newcomers who share an epoch stay together', () => {
   }
   const sizesSeenBy = ({ events }) => events.epoch.map(({ members }) => members.length);
 
-  test('though its only incumbent left as it began', async () => {
-    const world = await World.create();
+  test('though its only keyed member left as it began', async () => {
+    const world = await World.create({ wire: 1 });
     const [ada, bo, cy, di] = await joinAtOnce(world, [], 'Bo', 'Cy', 'Di');
     await world.finish(ada.room.leave());
     // A second attempt without an epoch is what sets newcomers aside.
@@ -75,8 +75,8 @@ describe('newcomers who share an epoch stay together', () => {
     expect(sizesSeenBy(cy)).toEqual([4, 2]);
   });
 
-  test('though its only incumbent complained of it, and then left', async () => {
-    const world = await World.create();
+  test('though its only keyed member complained of it, and then left', async () => {
+    const world = await World.create({ wire: 1 });
     const [ada, bo, cy] = await joinAtOnce(world, { type: 'complain', suspects: [] }, 'Bo', 'Cy');
     ada.down = (frame) => void (frame.type === 'bundle' && ada.room.leave());
     await world.converge([bo, cy]);

@@ -3,7 +3,7 @@ import { World } from '../support/world.js';
 import { DishonestSchedule, FaultySchedule, MixedSchedule } from './faults.js';
 import { HostedSchedule } from './hosted.js';
 import { Schedule } from './schedule.js';
-import { standInSuite } from './stand-in-suite.js';
+import { standInSuite } from '../support/stand-in-suite.js';
 
 /** One schedule in this many runs the default suite. It is prime to the number of kinds. */
 const REAL_EVERY = 101;

@@ -67,8 +67,7 @@ export class Schedule {
     const { world } = this;
     const ceiling = world.random.pick(DELAYS_MS);
     const client = await world.start(`m${world.clients.length}`, options);
-    client.stalledUntil = 0;
-    client.delayMs = () => Math.max(1 + world.random.below(ceiling), client.stalledUntil - world.clock.time);
+    client.delayMs = () => 1 + world.random.below(ceiling);
     this.witness.watch(client);
     return client;
   }
@@ -102,15 +101,11 @@ export class Schedule {
   }
 
   cut(client, outageMs = this.world.random.pick(OUTAGES_MS)) {
-    if (this.isTroubled(client)) return;
-    client.isOffline = true;
-    client.cut();
-    this.world.clock.after(outageMs, () => (client.isOffline = false));
+    if (!this.isTroubled(client)) client.goOffline(this.world, outageMs);
   }
 
-  /** The socket stays open, and nothing passes either way. */
   stall(client) {
-    if (!this.isTroubled(client)) client.stalledUntil = this.world.clock.time + this.world.random.pick(OUTAGES_MS);
+    if (!this.isTroubled(client)) client.stall(this.world, this.world.random.pick(OUTAGES_MS));
   }
 
   stopFaults() {}

@@ -10,14 +10,21 @@ import { VirtualClock } from './virtual-clock.js';
 
 const ABNORMAL_CLOSURE = 1006;
 
-/** One direction of a socket: delayed, but in order. */
-function pipe(clock, delayMs) {
+/** One direction of a socket: delayed and perhaps narrow, but in order. */
+function pipe(clock, client, direction) {
   let lastArrival = 0;
-  return (deliver) => {
-    lastArrival = Math.max(lastArrival, clock.time + delayMs());
+  let freeAt = 0;
+  return (deliver, bytes = 0) => {
+    freeAt = Math.max(freeAt, clock.time) + (1000 * bytes) / client.bytesPerSecond[direction];
+    lastArrival = Math.max(lastArrival, client.stalledUntil, Math.ceil(freeAt + client.delayMs()));
     clock.after(lastArrival - clock.time, deliver);
   };
 }
+
+export const namesIn = ({ members }) => members.map(({ name }) => name).sort();
+
+/** Everyone who was in an epoch that the client was shown. */
+export const everSeenBy = ({ events }) => [...new Set(events.epoch.flatMap(namesIn))].sort();
 
 export class Client {
   room;
@@ -28,6 +35,8 @@ export class Client {
   up;
   down;
   delayMs = () => 1;
+  bytesPerSecond = { up: Infinity, down: Infinity };
+  stalledUntil = 0;
   /** Ends the present connection without a close code. */
   cut = () => {};
   /** While set, its connections are refused. */
@@ -57,6 +66,18 @@ export class Client {
   constructor(name, identity) {
     this.name = name;
     this.identity = identity;
+  }
+
+  /** Cuts the connection and refuses new ones, for a time or until the test says. */
+  goOffline(world = undefined, ms = 0) {
+    this.isOffline = true;
+    this.cut();
+    world?.clock.after(ms, () => (this.isOffline = false));
+  }
+
+  /** The socket stays open, and nothing passes either way. */
+  stall(world, ms) {
+    this.stalledUntil = world.clock.time + ms;
   }
 
   get texts() {
@@ -117,14 +138,14 @@ export class World {
     if (!this.isRelayUp || client.isOffline) throw new Error('The relay is down');
     const { hub } = this;
     const { meddler } = client;
-    const toRelay = pipe(this.clock, () => client.delayMs());
-    const toMember = pipe(this.clock, () => client.delayMs());
+    const toRelay = pipe(this.clock, client, 'up');
+    const toMember = pipe(this.clock, client, 'down');
     let inlet;
     let version;
     let isCut = false;
     let isUnseated = false;
     const hand = (frames) => {
-      for (const frame of frames) toMember(() => isCut || listener.message(frame));
+      for (const frame of frames) toMember(() => isCut || listener.message(frame), frame.length);
     };
     const link = {
       send: (bytes) => isUnseated || hand(meddler.down(bytes)),
@@ -157,22 +178,21 @@ export class World {
       send: (bytes) => {
         [version] = bytes;
         if (version === 2 && client.isOld) return void link.close(CLOSE.versionMismatch, '');
-        for (const frame of meddler.up(bytes)) toRelay(() => isCut || receive(frame));
+        for (const frame of meddler.up(bytes)) toRelay(() => isCut || receive(frame), frame.length);
       },
       close,
     };
   }
 
   /** Starts a join and does not wait for it. `hooks` are properties of Client. */
-  async start(name, { hooks = {}, clock = this.clock, ...options } = {}) {
+  async start(name, { hooks = {}, clock = this.clock, random = this.random.bytes, ...options } = {}) {
     const { suite, invite } = this;
     const client = new Client(name, options.identity ?? (await createIdentity({ suite })));
     Object.assign(client, { isOld: this.wire === 1 }, hooks);
     this.clients.push(client);
     const relay = this.transportFor(client);
     const all = { relay, invite, suite, name, identity: client.identity, ...options };
-    const randomBytes = this.random.bytes;
-    client.joined = joinRoomWith(all, clock, randomBytes).then(
+    client.joined = joinRoomWith(all, clock, random).then(
       (room) => {
         client.events.epoch.push(room.epoch);
         for (const [event, seen] of Object.entries(client.events)) {
