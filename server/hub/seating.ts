@@ -45,7 +45,9 @@ export class Seating {
   get main(): Table | undefined {
     // Old members cannot move, since they refuse any seat that they have once seen go.
     const weight = ({ seats, isResponsive }: Table): number =>
-      seats.length + (isResponsive ? 2 ** 16 : 0) + (seats.some(({ isOld }) => isOld) ? 2 ** 17 : 0);
+      seats.length +
+      (isResponsive ? 2 ** 16 : 0) +
+      (seats.some(({ isOld }) => isOld) ? 2 ** 17 : 0);
     return this.tables.reduce<Table | undefined>(
       (best, it) => (best && weight(best) >= weight(it) ? best : it),
       undefined,
@@ -57,7 +59,8 @@ export class Seating {
     const { clock, limits } = this.#parts.environment;
     // Only just after a restart can the relay have missed who was here first.
     const isYoung = clock.now() - this.#openedAt < limits.awayTimeoutMs + RETURN_MS;
-    if ((isYoung && occupant.company.length > 0) || occupant.join.claimsHost) this.#standing.add(occupant);
+    if ((isYoung && occupant.company.length > 0) || occupant.join.claimsHost)
+      this.#standing.add(occupant);
     if (hadStay) this.#returning.add(occupant);
     this.setAside(occupant);
   }
@@ -95,8 +98,10 @@ export class Seating {
     this.#dropEmptyTables();
     for (const table of this.tables) {
       // A table that cannot let its newcomers in gives them back.
-      if (!table.isResponsive)
-        for (const it of table.seats) if (!it.isKeyed && it.isResponsive) this.setAside(it);
+      for (const it of table.isResponsive ? [] : table.seats) {
+        const hasFinished = this.#parts.post.latestSerialOf(it) === it.known?.serial;
+        if (!it.isKeyed && !hasFinished && it.isResponsive) this.setAside(it);
+      }
     }
     for (const [occupant, wait] of this.#lobby) this.#place(occupant, wait);
     if (this.tables.length > 1) this.#merge();
@@ -162,7 +167,8 @@ export class Seating {
     if (occupant.join.waitsForHost && !admits(vetting.verdictOf(occupant, occupant))) return false;
     const seats = target?.seats ?? [];
     const mayBeHost = occupant.join.claimsHost;
-    if (wait.awaitsHost && !mayBeHost && vetting.hostsOf([occupant, ...seats]).length === 0) return false;
+    if (wait.awaitsHost && !mayBeHost && vetting.hostsOf([occupant, ...seats]).length === 0)
+      return false;
 
     const obstacles = vetting.obstacles([occupant], seats);
     if (this.#endRetired(obstacles) && occupant.hasLeft) return true;
@@ -185,8 +191,11 @@ export class Seating {
 
   /** A seat may have ended just before a restart, unknown to its member. It then needs a new card. */
   #endRetired(obstacles: readonly Obstacle[]): boolean {
-    const retired = obstacles.filter(({ of, verdict }) => verdict === 'retired' && this.#returning.has(of));
-    for (const { of } of retired) this.#parts.evict(of, CLOSE.expired, 'the others saw this seat end');
+    const retired = obstacles.filter(
+      ({ of, verdict }) => verdict === 'retired' && this.#returning.has(of),
+    );
+    for (const { of } of retired)
+      this.#parts.evict(of, CLOSE.expired, 'the others saw this seat end');
     return retired.length > 0;
   }
 
@@ -241,8 +250,7 @@ export class Seating {
       for (const it of present) main.board.showTo(it);
       const obstacles = vetting.obstacles(present, main.seats);
       this.#endRetired(obstacles);
-      if (obstacles.length === 0)
-        for (const it of present) this.#seat(it, main);
+      if (obstacles.length === 0) for (const it of present) this.#seat(it, main);
     }
     for (const guest of this.tables.flatMap(({ seats }) => seats)) {
       if (this.#closeIfHostRefuses(guest) || !guest.isResponsive) continue;

@@ -246,6 +246,9 @@ export class Table {
         keyedOrAll(this.seats).some((it) => it !== keeper && it.isResponsive);
       if (lineup.ring.length > 1 || !keeper?.link || isReplaceable()) {
         this.officers = this.officers.filter((it) => !awaited.has(it));
+        // Only the last word is missing, so those who have given theirs hold the key.
+        const isAgreed = !lineup.keeper && round.count('done') === round.answers.size;
+        for (const it of round.answers.keys()) it.isKeyed ||= isAgreed;
         this.#end(lineup, 'late');
       }
       return;

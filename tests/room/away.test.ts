@@ -7,32 +7,37 @@ import { namesIn, World } from '../support/world.js';
 
 const MIB = 2 ** 20;
 
-test.each([0, 3000, 100_000])('a cut of %i ms loses and repeats nothing, keeps the id and causes no rekey', async (ms) => {
-  const world = await World.create();
-  const [ada, bob] = await world.gather('Ada', 'Bob');
-  const [{ id }, epoch] = [bob.room.self, bob.room.epoch];
-  for (const client of [ada, bob]) client.delayMs = () => 1 + world.random.below(200);
-  const texts = Array.from({ length: 40 }, (_, i) => `${i}`);
-  const sends = [];
-  for (const text of texts) {
-    if (text === '20') bob.goOffline(world, ms);
-    sends.push(ada.room.send(text), bob.room.send(text));
-    await world.clock.advance(30);
-  }
-  await world.finish(Promise.all(sends));
-  await world.clock.advance(1000);
-  expect([ada.texts, bob.texts, ada.events.gap, bob.events.gap]).toEqual([texts, texts, [], []]);
-  expect([bob.room.self.id, bob.room.epoch]).toEqual([id, epoch]);
-  const presence = ms > 0 ? [true, false] : [];
-  expect(ada.events.presence).toEqual(presence.map((away) => ({ member: bob.room.self, away })));
-});
+test.each([0, 3000, 100_000])(
+  'a cut of %i ms loses and repeats nothing, keeps the id and causes no rekey',
+  async (ms) => {
+    const world = await World.create();
+    const [ada, bob] = await world.gather('Ada', 'Bob');
+    const [{ id }, epoch] = [bob.room.self, bob.room.epoch];
+    for (const client of [ada, bob]) client.delayMs = () => 1 + world.random.below(200);
+    const texts = Array.from({ length: 40 }, (_, i) => `${i}`);
+    const sends = [];
+    for (const text of texts) {
+      if (text === '20') bob.goOffline(world, ms);
+      sends.push(ada.room.send(text), bob.room.send(text));
+      await world.clock.advance(30);
+    }
+    await world.finish(Promise.all(sends));
+    await world.clock.advance(1000);
+    expect([ada.texts, bob.texts, ada.events.gap, bob.events.gap]).toEqual([texts, texts, [], []]);
+    expect([bob.room.self.id, bob.room.epoch]).toEqual([id, epoch]);
+    const presence = ms > 0 ? [true, false] : [];
+    expect(ada.events.presence).toEqual(presence.map((away) => ({ member: bob.room.self, away })));
+  },
+);
 
 test('a member reads what it missed in order, however many epochs have passed, and only then sends', async () => {
   const world = await World.create({ suite: standInSuite });
   const [ada, bob] = await world.gather('Ada', 'Bob');
   const seen = [];
   for (const name of ['join', 'leave', 'message']) {
-    bob.room.on(name, (event) => seen.push(`${name} ${event.name ?? event.data ?? event.member.name}`));
+    bob.room.on(name, (event) =>
+      seen.push(`${name} ${event.name ?? event.data ?? event.member.name}`),
+    );
   }
   bob.goOffline();
   const sent = bob.room.send('from Bob');
@@ -73,7 +78,9 @@ test('a message whose epoch has lost a member is sealed again, and never resent 
   await world.finish(cy.room.leave());
   await world.finish(sent);
   await world.clock.advance(5);
-  expect(ada.events.message.map(({ data, epoch }) => [data, namesIn(epoch)])).toEqual([['secret', ['Ada', 'Bob']]]);
+  expect(ada.events.message.map(({ data, epoch }) => [data, namesIn(epoch)])).toEqual([
+    ['secret', ['Ada', 'Bob']],
+  ]);
   expect(new Set(sends.frames.map(({ message }) => String(message.subarray(0, 4)))).size).toBe(2);
 });
 
@@ -201,6 +208,9 @@ describe('on a slow link', () => {
     }
     await world.finish(upload);
     await world.clock.advance(5);
-    expect([bob.texts.map((got) => Buffer.compare(got, data)), ada.events.warning]).toEqual([[0], []]);
+    expect([bob.texts.map((got) => Buffer.compare(got, data)), ada.events.warning]).toEqual([
+      [0],
+      [],
+    ]);
   });
 });

@@ -54,18 +54,23 @@ test('send refuses what it cannot carry', async () => {
   await world.finish(room.send('x'.repeat(6644)));
 });
 
-test.each([1, 2])('wire %i: messages above the rate limit are slowed, and all arrive in order', async (wire) => {
-  const world = await World.create({ wire, limits: { messagesPerSecond: 20 } });
-  const [ada, bob] = await world.gather('Ada', 'Bob');
-  const texts = Array.from({ length: 150 }, (_, i) => String(i));
-  const start = world.clock.time;
-  // Each waits for the last, so that no two share a frame.
-  await world.finish(texts.reduce((before, text) => before.then(() => ada.room.send(text)), Promise.resolve()));
-  expect(world.clock.time - start).toBeGreaterThan(6000);
-  await world.clock.advance(5);
-  expect(bob.texts).toEqual(texts);
-  expect(ada.events.warning).toEqual([]);
-});
+test.each([1, 2])(
+  'wire %i: messages above the rate limit are slowed, and all arrive in order',
+  async (wire) => {
+    const world = await World.create({ wire, limits: { messagesPerSecond: 20 } });
+    const [ada, bob] = await world.gather('Ada', 'Bob');
+    const texts = Array.from({ length: 150 }, (_, i) => String(i));
+    const start = world.clock.time;
+    // Each waits for the last, so that no two share a frame.
+    await world.finish(
+      texts.reduce((before, text) => before.then(() => ada.room.send(text)), Promise.resolve()),
+    );
+    expect(world.clock.time - start).toBeGreaterThan(6000);
+    await world.clock.advance(5);
+    expect(bob.texts).toEqual(texts);
+    expect(ada.events.warning).toEqual([]);
+  },
+);
 
 test('exported keys differ by label and length, and end ten seconds after their epoch', async () => {
   const world = await World.create();

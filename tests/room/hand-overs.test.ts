@@ -107,22 +107,30 @@ test('a busy room spaces its epochs out, and still has a key', async () => {
 
 test('under a contributory invite, members refuse a hand-over', async () => {
   const world = await World.create({ contributory: true });
-  const lying = { up: (frame) => (frame.type === 'join' ? { ...frame, needsEveryone: false } : frame) };
-  const [ada, bob, cy] = [await world.join('A', { hooks: lying }), await world.join('B', { hooks: lying }), await world.join('C', { hooks: lying })];
+  const lying = {
+    up: (frame) => (frame.type === 'join' ? { ...frame, needsEveryone: false } : frame),
+  };
+  const [ada, bob, cy] = [
+    await world.join('A', { hooks: lying }),
+    await world.join('B', { hooks: lying }),
+    await world.join('C', { hooks: lying }),
+  ];
   await world.finish(cy.room.leave());
   await world.clock.advance(100);
   expect(ada.events.warning).toContainEqual(failure('protocol-violation', 'needs everyone'));
-  for (const { ring, members } of [...ada.events.epoch, ...bob.events.epoch]) expect(ring).toEqual(members);
+  for (const { ring, members } of [...ada.events.epoch, ...bob.events.epoch])
+    expect(ring).toEqual(members);
 });
 
 describe('a hand-over', () => {
   async function handedTo(change) {
     const world = await World.create();
     const [keeper, victim, other, leaver] = await world.gather(...'ABCD');
+    await world.clock.advance(100);
     let count = 0;
     victim.down = (frame) => (frame.type === 'attempt' && count++ === 0 ? change(frame) : frame);
     await world.finish(leaver.room.leave());
-    await world.clock.advance(3);
+    await world.clock.advance(10);
     return { world, keeper, victim, other };
   }
 
@@ -133,7 +141,10 @@ describe('a hand-over', () => {
     ['its seed', 40],
     ['its tag', 85],
   ])('with %s altered is refused, and another keeper makes a new one', async (_, at) => {
-    const { world, keeper, victim, other } = await handedTo((frame) => ({ ...frame, handOver: flipped(frame.handOver, at) }));
+    const { world, keeper, victim, other } = await handedTo((frame) => ({
+      ...frame,
+      handOver: flipped(frame.handOver, at),
+    }));
     await world.converge([keeper, victim, other]);
     expect(victim.events.warning).toEqual([failure('handshake-failed', '"A"')]);
     expect(victim.room.epoch.ring).not.toContainEqual(keeper.room.self);
@@ -159,10 +170,13 @@ describe('a hand-over', () => {
     const ada = await world.join('Ada');
     const bob = await world.join('Bob', { maxEpochAgeMs: 60_000 });
     const [cy] = await world.gather('Cy');
+    await world.clock.advance(100);
     let held;
-    bob.down = (frame) => (frame.type === 'attempt' ? ((held ??= frame), []) : frame.type === 'ping' ? frame : []);
+    bob.down = (frame) =>
+      frame.type === 'attempt' ? ((held ??= frame), []) : frame.type === 'ping' ? frame : [];
     await world.finish(cy.room.leave());
     await world.clock.advance(20);
+    bob.unseat();
     const sends = recorder('send');
     bob.up = (frame) => sends.hook(frame) ?? (frame.type === 'rekey' ? [] : frame);
     // The relay keeps the connection alive meanwhile.
@@ -184,7 +198,9 @@ describe('a seat that is not alive', () => {
     const world = await World.create();
     const [ada] = await world.gather('Ada');
     const recorded = {};
-    const ghost = await world.join('Ghost', { hooks: { up: (frame) => void (recorded[frame.type] ??= frame) } });
+    const ghost = await world.join('Ghost', {
+      hooks: { up: (frame) => void (recorded[frame.type] ??= frame) },
+    });
     await world.finish(ghost.room.leave());
     await world.finish(ada.room.leave());
     await world.clock.advance(1000);
@@ -195,7 +211,9 @@ describe('a seat that is not alive', () => {
       if (frame.type === 'join') return recorded.join;
       return frame.type === 'publish' ? { ...recorded.publish, challenge: frame.challenge } : frame;
     };
-    await world.start('Replay', { hooks: { up, down: (frame) => (frame.type === 'attempt' ? [] : frame) } });
+    await world.start('Replay', {
+      hooks: { up, down: (frame) => (frame.type === 'attempt' ? [] : frame) },
+    });
     await world.clock.advance(10_000);
     expect(members.flatMap(({ events }) => events.epoch.flatMap(namesIn))).not.toContain('Ghost');
     await world.converge(members);
@@ -214,15 +232,27 @@ describe('a seat that is not alive', () => {
   test('holds no key that is sent under after the maximum age, though the relay hides its absence', async () => {
     const world = await World.create();
     const options = { maxEpochAgeMs: 60_000 };
-    const [ada, bob, gone] = [await world.join('Ada', options), await world.join('Bob', options), await world.join('Gone', options)];
+    const [ada, bob, gone] = [
+      await world.join('Ada', options),
+      await world.join('Bob', options),
+      await world.join('Gone', options),
+    ];
     await world.converge();
     // The relay answers for it, and offers its last seat key again and again.
     let last;
-    gone.up = (frame) => (frame.type === 'publish' ? { ...(last ??= frame), challenge: frame.challenge } : frame.type === 'submit' ? [] : frame);
+    gone.up = (frame) =>
+      frame.type === 'publish'
+        ? { ...(last ??= frame), challenge: frame.challenge }
+        : frame.type === 'submit'
+          ? []
+          : frame;
     const goneAt = world.clock.time + 8000;
     const { id } = gone.room.self;
     const sentWithIt = [];
-    bob.room.on('message', ({ epoch }) => epoch.members.some((it) => it.id === id) && sentWithIt.push(world.clock.time));
+    bob.room.on(
+      'message',
+      ({ epoch }) => epoch.members.some((it) => it.id === id) && sentWithIt.push(world.clock.time),
+    );
     for (let i = 0; i < 150; i++) {
       ada.room.send('tick').catch(() => {});
       await world.clock.advance(1000);
@@ -257,17 +287,26 @@ test('a maximum age too short for the link gives a warning, and the tries grow f
 test.each([
   [1, true],
   [2, false],
-])("on wire %i, whether the relay can tie a 'kem' commitment to a public key is %s", async (wire, isTied) => {
-  const world = await World.create({ wire, suite: await ringSuite({ commitment: 'kem' }) });
-  const submissions = recorder('submit');
-  const clients = [await world.start('Ada', { hooks: { up: submissions.hook } }), await world.start('Bob')];
-  // WebCrypto answers in real time, so the virtual clock must not run ahead of it.
-  while (!clients.every(({ room }) => room?.epoch.members.length === 2)) {
-    await new Promise((resolve) => setTimeout(resolve, 5));
-    await world.clock.advance(1);
-  }
-  const [commitment, opening] = submissions.frames.slice(-3).map(({ broadcast }) => broadcast);
-  const coins = hash('commit coins', [opening.subarray(32, 64)], 64);
-  const { cipherText } = (await xWing()).encapsulate(checkIdentity(clients[0].identity).kem.publicKey, coins);
-  expect(Buffer.from(cipherText).equals(commitment.subarray(0, cipherText.length))).toBe(isTied);
-});
+])(
+  "on wire %i, whether the relay can tie a 'kem' commitment to a public key is %s",
+  async (wire, isTied) => {
+    const world = await World.create({ wire, suite: await ringSuite({ commitment: 'kem' }) });
+    const submissions = recorder('submit');
+    const clients = [
+      await world.start('Ada', { hooks: { up: submissions.hook } }),
+      await world.start('Bob'),
+    ];
+    // WebCrypto answers in real time, so the virtual clock must not run ahead of it.
+    while (!clients.every(({ room }) => room?.epoch.members.length === 2)) {
+      await new Promise((resolve) => setTimeout(resolve, 5));
+      await world.clock.advance(1);
+    }
+    const [commitment, opening] = submissions.frames.slice(-3).map(({ broadcast }) => broadcast);
+    const coins = hash('commit coins', [opening.subarray(32, 64)], 64);
+    const { cipherText } = (await xWing()).encapsulate(
+      checkIdentity(clients[0].identity).kem.publicKey,
+      coins,
+    );
+    expect(Buffer.from(cipherText).equals(commitment.subarray(0, cipherText.length))).toBe(isTied);
+  },
+);

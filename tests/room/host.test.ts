@@ -13,7 +13,8 @@ const notStrangers = ({ name }) => name !== 'Stranger';
 /** A policy that a test answers by hand. */
 function door() {
   const knocks = new Map();
-  const admit = (member, { signal }) => new Promise((answer) => knocks.set(member.name, { answer, signal, member }));
+  const admit = (member, { signal }) =>
+    new Promise((answer) => knocks.set(member.name, { answer, signal, member }));
   return { knocks, admit };
 }
 
@@ -38,7 +39,10 @@ describe('a host with a policy', () => {
     const [stranger, ann] = await world.gather('Stranger', 'Ann');
     const host = await world.join('Host', { identity, admit: notStrangers });
     await world.converge([host, ann]);
-    expect([stranger.events.close, everSeenBy(host)]).toEqual([[refusal('denied')], ['Host', 'Ann'].sort()]);
+    expect([stranger.events.close, everSeenBy(host)]).toEqual([
+      [refusal('denied')],
+      ['Host', 'Ann'].sort(),
+    ]);
   });
 
   test('is not shut out by guests who refuse her, and closes none of them unasked', async () => {
@@ -61,28 +65,33 @@ describe('a host with a policy', () => {
     await world.converge(guests);
   });
 
-  test.each(['open', 'host'])('keeps a second guest waiting across her reload, with admission %s', async (admission) => {
-    const world = await hosted({ admission });
-    const { knocks, admit } = door();
-    const host = await world.join('Host', { identity, admit });
-    const [first, second] = [await world.start('First'), await world.start('Second')];
-    await world.clock.advance(100);
-    knocks.get('First').answer(true);
-    await world.converge([host, first]);
-    const { rules } = host.room;
-    await world.finish(host.room.leave());
-    await world.clock.advance(10_000);
-    expect([second.room, knocks.get('Second').signal.aborted]).toEqual([undefined, true]);
+  test.each(['open', 'host'])(
+    'keeps a second guest waiting across her reload, with admission %s',
+    async (admission) => {
+      const world = await hosted({ admission });
+      const { knocks, admit } = door();
+      const host = await world.join('Host', { identity, admit });
+      const [first, second] = [await world.start('First'), await world.start('Second')];
+      await world.clock.advance(100);
+      knocks.get('First').answer(true);
+      await world.converge([host, first]);
+      const { rules } = host.room;
+      await world.finish(host.room.leave());
+      await world.clock.advance(10_000);
+      expect([second.room, knocks.get('Second').signal.aborted]).toEqual([undefined, true]);
 
-    knocks.clear();
-    const back = await world.join('Host', { identity, admit, rules });
-    await world.clock.advance(100);
-    // An approval survives in the rules. Without a waiting room there is none to survive.
-    expect([...knocks.keys()].sort()).toEqual(admission === 'host' ? ['Second'] : ['First', 'Second']);
-    expect(second.room).toBeUndefined();
-    for (const { answer } of knocks.values()) answer(true);
-    await world.converge([back, first, second]);
-  });
+      knocks.clear();
+      const back = await world.join('Host', { identity, admit, rules });
+      await world.clock.advance(100);
+      // An approval survives in the rules. Without a waiting room there is none to survive.
+      expect([...knocks.keys()].sort()).toEqual(
+        admission === 'host' ? ['Second'] : ['First', 'Second'],
+      );
+      expect(second.room).toBeUndefined();
+      for (const { answer } of knocks.values()) answer(true);
+      await world.converge([back, first, second]);
+    },
+  );
 });
 
 describe("after a relay's restart, a stranger who is back first", () => {
@@ -101,19 +110,34 @@ describe("after a relay's restart, a stranger who is back first", () => {
     return stranger;
   }
 
-  test.each([[[0, 1]], [[1, 0]]])('never meets a guest of the host, in the order %j', async (order) => {
-    const world = await hosted();
-    const members = [await world.join('Host', { identity, admit: notStrangers }), await world.join('Ann')];
-    const stranger = await restart(world, members, order);
-    expect([stranger.events.close, everSeenBy(members[1])]).toEqual([[refusal('denied')], ['Ann', 'Host']]);
-  });
+  test.each([[[0, 1]], [[1, 0]]])(
+    'never meets a guest of the host, in the order %j',
+    async (order) => {
+      const world = await hosted();
+      const members = [
+        await world.join('Host', { identity, admit: notStrangers }),
+        await world.join('Ann'),
+      ];
+      const stranger = await restart(world, members, order);
+      expect([stranger.events.close, everSeenBy(members[1])]).toEqual([
+        [refusal('denied')],
+        ['Ann', 'Host'],
+      ]);
+    },
+  );
 
-  test.each([[[0, 1]], [[1, 0]]])('is left alone where there is no host, in the order %j', async (order) => {
-    const world = await World.create();
-    const friend = await createIdentity();
-    const members = [await world.join('Ada', { admit: allowList([friend.fingerprint]) }), await world.join('Bob', { identity: friend })];
-    await world.converge([await restart(world, members, order)]);
-  });
+  test.each([[[0, 1]], [[1, 0]]])(
+    'is left alone where there is no host, in the order %j',
+    async (order) => {
+      const world = await World.create();
+      const friend = await createIdentity();
+      const members = [
+        await world.join('Ada', { admit: allowList([friend.fingerprint]) }),
+        await world.join('Bob', { identity: friend }),
+      ];
+      await world.converge([await restart(world, members, order)]);
+    },
+  );
 });
 
 test('a member who was away keeps its say on a newcomer', async () => {
@@ -129,11 +153,18 @@ describe('a waiting room', () => {
   test('gives nobody a key before the host arrives, however long that takes', async () => {
     const world = await hosted({ admission: 'host' });
     let waits = 0;
-    const guests = [await world.start('Ann', { onWaiting: () => waits++ }), await world.start('Bob')];
+    const guests = [
+      await world.start('Ann', { onWaiting: () => waits++ }),
+      await world.start('Bob'),
+    ];
     await world.clock.advance(3_600_000);
     world.restartRelay();
     await world.clock.advance(5000);
-    expect([waits, ...guests.map(({ room, joinError }) => room ?? joinError)]).toEqual([1, undefined, undefined]);
+    expect([waits, ...guests.map(({ room, joinError }) => room ?? joinError)]).toEqual([
+      1,
+      undefined,
+      undefined,
+    ]);
     await world.converge([await world.join('Host', { identity }), ...guests]);
   });
 
@@ -143,7 +174,10 @@ describe('a waiting room', () => {
     const [ann] = await world.gather('Ann');
     await world.finish(host.room.leave());
     await world.converge([ann]);
-    const admitAll = ({ verdicts, ...frame }) => (verdicts ? { ...frame, verdicts: verdicts.map(({ seat }) => ({ seat, verdict: 'admitted' })) } : frame);
+    const admitAll = ({ verdicts, ...frame }) =>
+      verdicts
+        ? { ...frame, verdicts: verdicts.map(({ seat }) => ({ seat, verdict: 'admitted' })) }
+        : frame;
     ann.up = admitAll;
     const stranger = await world.start('Stranger', { hooks: { up: admitAll } });
     await world.clock.advance(5000);
@@ -155,13 +189,20 @@ describe('a waiting room', () => {
     const { knocks, admit } = door();
     await world.join('Host', { identity, admit });
     const leaving = new AbortController();
-    const [denied, ignored] = [await world.start('Denied'), await world.start('Ignored'), await world.start('Gone', { signal: leaving.signal })];
+    const [denied, ignored] = [
+      await world.start('Denied'),
+      await world.start('Ignored'),
+      await world.start('Gone', { signal: leaving.signal }),
+    ];
     await world.clock.advance(100);
     knocks.get('Denied').answer(false);
     leaving.abort();
     await world.clock.advance(100);
     expect([...knocks.values()].map(({ signal }) => signal.aborted)).toEqual([false, false, true]);
-    expect(await world.finish(Promise.all([denied.joined, ignored.joined]))).toEqual([refusal('denied'), refusal('timeout')]);
+    expect(await world.finish(Promise.all([denied.joined, ignored.joined]))).toEqual([
+      refusal('denied'),
+      refusal('timeout'),
+    ]);
     await world.clock.advance(5);
     expect(knocks.get('Ignored').signal.aborted).toBe(true);
   });
@@ -184,8 +225,12 @@ describe('a waiting room', () => {
   });
 
   test('needs a host', async () => {
-    await expect(createInvite({ admission: 'host' })).rejects.toEqual(failure('invalid-argument', 'host'));
-    await expect(createInvite({ admission: 'closed' })).rejects.toEqual(failure('invalid-argument', 'admission'));
+    await expect(createInvite({ admission: 'host' })).rejects.toEqual(
+      failure('invalid-argument', 'host'),
+    );
+    await expect(createInvite({ admission: 'closed' })).rejects.toEqual(
+      failure('invalid-argument', 'admission'),
+    );
   });
 });
 
@@ -198,15 +243,26 @@ describe('metadata', () => {
     for (const metadata of given) await world.join('n'.repeat(255), { metadata });
     await world.converge();
     expect(seen).toEqual(given);
-    expect(world.clients[3].room.epoch.members.slice(1).map(({ metadata }) => metadata)).toEqual(given);
+    expect(world.clients[3].room.epoch.members.slice(1).map(({ metadata }) => metadata)).toEqual(
+      given,
+    );
   });
 
-  test.each(['swapped', 'stripped'])('that the relay has %s makes the card a forgery', async (trick) => {
-    const world = await World.create();
-    let details;
-    const ada = await world.join('Ada', { metadata: 'admin', hooks: { up: (frame) => void (details ??= frame.details) } });
-    const up = (frame) => (frame.type === 'join' ? { ...frame, details: trick === 'swapped' ? details : new Uint8Array() } : frame);
-    expect((await world.join('Eve', { hooks: { up } })).room).toBeUndefined();
-    expect(everSeenBy(ada)).toEqual(['Ada']);
-  });
+  test.each(['swapped', 'stripped'])(
+    'that the relay has %s makes the card a forgery',
+    async (trick) => {
+      const world = await World.create();
+      let details;
+      const ada = await world.join('Ada', {
+        metadata: 'admin',
+        hooks: { up: (frame) => void (details ??= frame.details) },
+      });
+      const up = (frame) =>
+        frame.type === 'join'
+          ? { ...frame, details: trick === 'swapped' ? details : new Uint8Array() }
+          : frame;
+      expect((await world.join('Eve', { hooks: { up } })).room).toBeUndefined();
+      expect(everSeenBy(ada)).toEqual(['Ada']);
+    },
+  );
 });

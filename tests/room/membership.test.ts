@@ -8,29 +8,32 @@ import { namesIn, World } from '../support/world.js';
 /** Makes a member behave as if it had never heard of any notice. */
 const ignoreMessages = (frame) => (['deliver', 'board'].includes(frame.type) ? [] : frame);
 
-test.each([1, 2])('wire %i: a leaver cannot open the next epoch, nor a joiner the last', async (wire) => {
-  const world = await World.create({ wire });
-  const [ada, bob, leaver] = await world.gather('Ada', 'Bob', 'Leaver');
-  const deliveries = recorder('deliver');
-  bob.down = deliveries.hook;
-  await world.finish(ada.room.send('before'));
+test.each([1, 2])(
+  'wire %i: a leaver cannot open the next epoch, nor a joiner the last',
+  async (wire) => {
+    const world = await World.create({ wire });
+    const [ada, bob, leaver] = await world.gather('Ada', 'Bob', 'Leaver');
+    const deliveries = recorder('deliver');
+    bob.down = deliveries.hook;
+    await world.finish(ada.room.send('before'));
 
-  // The relay tells the others that it left, but keeps its connection and its keys alive.
-  leaver.unseat();
-  await world.converge([ada, bob]);
-  const joiner = await world.join('Joiner');
-  await world.converge([ada, bob, joiner]);
-  await world.finish(ada.room.send('after'));
+    // The relay tells the others that it left, but keeps its connection and its keys alive.
+    leaver.unseat();
+    await world.converge([ada, bob]);
+    const joiner = await world.join('Joiner');
+    await world.converge([ada, bob, joiner]);
+    await world.finish(ada.room.send('after'));
 
-  const [before, after] = deliveries.frames;
-  leaver.inject({ ...after, attemptId: before.attemptId, serial: before.serial });
-  joiner.inject({ ...before, attemptId: after.attemptId, serial: after.serial });
-  await world.clock.advance(5);
-  expect([leaver.texts, joiner.texts]).toEqual([['before'], ['after']]);
-  for (const { events } of [leaver, joiner]) {
-    expect(events.warning).toEqual([failure('bad-message', 'Ada')]);
-  }
-});
+    const [before, after] = deliveries.frames;
+    leaver.inject({ ...after, attemptId: before.attemptId, serial: before.serial });
+    joiner.inject({ ...before, attemptId: after.attemptId, serial: after.serial });
+    await world.clock.advance(5);
+    expect([leaver.texts, joiner.texts]).toEqual([['before'], ['after']]);
+    for (const { events } of [leaver, joiner]) {
+      expect(events.warning).toEqual([failure('bad-message', 'Ada')]);
+    }
+  },
+);
 
 test('once a member has left, messages wait for the next epoch if the ring needs everyone', async () => {
   const world = await World.create({ contributory: true });
@@ -233,6 +236,10 @@ describe.each([1, 2])('wire %i: with a host', (wire) => {
     await world.converge([ada, other]);
     // A new relay cannot tell who is right, so it gives the guest a roster of its own.
     if (wire === 2) expect(namesIn(outcome)).toEqual(['Guest']);
-    else expect([outcome, ...other.events.warning]).toEqual([failure('refused', '"Ada"'), failure('bad-message', 'Guest')]);
+    else
+      expect([outcome, ...other.events.warning]).toEqual([
+        failure('refused', '"Ada"'),
+        failure('bad-message', 'Guest'),
+      ]);
   });
 });

@@ -53,7 +53,12 @@ test('a steady sender keeps tagging as its pair keys are renewed', async () => {
     await world.clock.advance(5000);
   }
   const count = (form) => sends.frames.filter((frame) => frame.form === form).length;
-  expect([bob.texts.length, bob.events.gap, count('signed'), count('opening')]).toEqual([300, [], 5, 6]);
+  expect([bob.texts.length, bob.events.gap, count('signed'), count('opening')]).toEqual([
+    300,
+    [],
+    5,
+    6,
+  ]);
 });
 
 test("a tag that is altered, missing or another receiver's proves nothing", async () => {
@@ -62,10 +67,15 @@ test("a tag that is altered, missing or another receiver's proves nothing", asyn
   await world.finish(ada.room.send('tagged'));
   await world.clock.advance(5);
   const [frame] = forBob;
-  for (const tag of [flipped(frame.tag), new Uint8Array(), forCy[0].tag]) bob.inject({ ...frame, tag });
+  for (const tag of [flipped(frame.tag), new Uint8Array(), forCy[0].tag])
+    bob.inject({ ...frame, tag });
   for (const form of ['signed', 'private', 'old']) bob.inject({ ...frame, form });
   await world.clock.advance(5);
-  expect([frame.form, bob.texts, bob.events.warning]).toEqual(['tagged', [], Array(6).fill(failure('bad-message', 'Ada'))]);
+  expect([frame.form, bob.texts, bob.events.warning]).toEqual([
+    'tagged',
+    [],
+    Array(6).fill(failure('bad-message', 'Ada')),
+  ]);
   bob.inject(frame);
   await world.clock.advance(5);
   expect(bob.texts).toEqual(['tagged']);
@@ -78,17 +88,29 @@ describe('a private message', () => {
     const deliveries = recorder('deliver');
     cy.down = deliveries.hook;
     const to = bob.room.self.id;
-    await world.finish(Promise.all([ada.room.send('1'), ada.room.send('2', { to }), ada.room.send('3')]));
+    await world.finish(
+      Promise.all([ada.room.send('1'), ada.room.send('2', { to }), ada.room.send('3')]),
+    );
     await world.clock.advance(5);
-    expect(bob.events.message.map(({ data, isPrivate }) => [data, isPrivate])).toEqual([['1', false], ['2', true], ['3', false]]);
-    expect([cy.texts, deliveries.frames.length, cy.events.gap, bob.events.gap]).toEqual([['1', '3'], 2, [], []]);
+    expect(bob.events.message.map(({ data, isPrivate }) => [data, isPrivate])).toEqual([
+      ['1', false],
+      ['2', true],
+      ['3', false],
+    ]);
+    expect([cy.texts, deliveries.frames.length, cy.events.gap, bob.events.gap]).toEqual([
+      ['1', '3'],
+      2,
+      [],
+      [],
+    ]);
   });
 
   test('cannot be read by another member, reflected or replayed, nor dropped unnoticed', async () => {
     const { world, ada, bob, cy } = await steadyRoom();
     await world.finish(bob.room.send('so that Ada holds a key of his', { to: ada.room.self.id }));
     const held = intercept(bob);
-    for (const text of ['dropped', 'secret']) await world.finish(ada.room.send(text, { to: bob.room.self.id }));
+    for (const text of ['dropped', 'secret'])
+      await world.finish(ada.room.send(text, { to: bob.room.self.id }));
     await world.clock.advance(5);
     const [, frame] = held;
     cy.inject(frame);
@@ -112,7 +134,9 @@ describe('a private message', () => {
     const { world, ada, bob } = await steadyRoom();
     const to = bob.room.self.id;
     bob.down = (frame) => (frame.type === 'board' ? [] : frame);
-    const [, outcome] = await world.finish(Promise.allSettled([ada.room.remove(to), ada.room.send('secret', { to })]));
+    const [, outcome] = await world.finish(
+      Promise.allSettled([ada.room.remove(to), ada.room.send('secret', { to })]),
+    );
     expect([outcome.reason, bob.texts]).toEqual([failure('unknown-member', '"Bob"'), []]);
   });
 });
@@ -132,7 +156,14 @@ test('topics keep messages apart, and hold them for their first subscriber', asy
   await say('yours', { topic: 'doc', to: bob.room.self.id });
   stop();
   await say('late', { topic: 'doc' });
-  expect([seen, bob.texts, bob.events.gap]).toEqual([[['early', false], ['yours', true]], ['chat'], []]);
+  expect([seen, bob.texts, bob.events.gap]).toEqual([
+    [
+      ['early', false],
+      ['yours', true],
+    ],
+    ['chat'],
+    [],
+  ]);
 });
 
 test('bytes may come as a buffer or a view of part of one', async () => {
@@ -141,7 +172,10 @@ test('bytes may come as a buffer or a view of part of one', async () => {
   const { buffer } = Uint8Array.of(1, 2, 3, 4);
   await world.finish(Promise.all([buffer, new DataView(buffer, 1, 2)].map(ada.room.send)));
   await world.clock.advance(5);
-  expect([bob.texts, [...new Uint8Array(buffer)]]).toEqual([[Uint8Array.of(1, 2, 3, 4), Uint8Array.of(2, 3)], [1, 2, 3, 4]]);
+  expect([bob.texts, [...new Uint8Array(buffer)]]).toEqual([
+    [Uint8Array.of(1, 2, 3, 4), Uint8Array.of(2, 3)],
+    [1, 2, 3, 4],
+  ]);
 });
 
 test('send names what is wrong with its arguments, and sends nothing', async () => {

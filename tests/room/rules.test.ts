@@ -23,23 +23,30 @@ describe.each([
     return { world, host, ann, eve, lapse };
   }
 
-  test.each(['is away', 'has been away too long', 'has come back under a new id'])('a member who %s is removed', async (state) => {
-    const { world, host, ann, eve, lapse } = await scene();
-    const { id } = eve.room.self;
-    if (state === 'is away') eve.goOffline();
-    else await lapse(eve);
-    if (state.endsWith('id')) {
+  test.each(['is away', 'has been away too long', 'has come back under a new id'])(
+    'a member who %s is removed',
+    async (state) => {
+      const { world, host, ann, eve, lapse } = await scene();
+      const { id } = eve.room.self;
+      if (state === 'is away') eve.goOffline();
+      else await lapse(eve);
+      if (state.endsWith('id')) {
+        eve.isOffline = false;
+        await world.converge();
+      }
+      const epochs = eve.events.epoch.length;
+      expect(namesIn(await world.finish(host.room.remove(id), 3000))).toEqual(['Ann', 'Host']);
+      await world.finish(ann.room.send('after the removal'));
       eve.isOffline = false;
-      await world.converge();
-    }
-    const epochs = eve.events.epoch.length;
-    expect(namesIn(await world.finish(host.room.remove(id), 3000))).toEqual(['Ann', 'Host']);
-    await world.finish(ann.room.send('after the removal'));
-    eve.isOffline = false;
-    await world.clock.advance(20_000);
-    expect([eve.events.close, eve.texts, eve.events.epoch.length]).toEqual([[failure('removed')], [], epochs]);
-    expect(ann.events.leave.at(-1).reason).toBe(state.endsWith('long') ? 'lost' : 'removed');
-  });
+      await world.clock.advance(20_000);
+      expect([eve.events.close, eve.texts, eve.events.epoch.length]).toEqual([
+        [failure('removed')],
+        [],
+        epochs,
+      ]);
+      expect(ann.events.leave.at(-1).reason).toBe(state.endsWith('long') ? 'lost' : 'removed');
+    },
+  );
 
   test('a member who was away hears of a removal before it sends again', async () => {
     const { world, host, ann, eve } = await scene();
@@ -56,16 +63,23 @@ describe.each([
     const { world, host, ann, eve } = await scene();
     const twin = await world.join('Twin', { identity: eve.identity });
     await world.converge();
-    expect(namesIn(await world.finish(host.room.remove(eve.room.self.id, { ban: true })))).toEqual(['Ann', 'Host']);
+    expect(namesIn(await world.finish(host.room.remove(eve.room.self.id, { ban: true })))).toEqual([
+      'Ann',
+      'Host',
+    ]);
     await world.clock.advance(5);
-    expect([...eve.events.close, ...twin.events.close]).toEqual(Array(2).fill(ending('removed', 'banned')));
+    expect([...eve.events.close, ...twin.events.close]).toEqual(
+      Array(2).fill(ending('removed', 'banned')),
+    );
     expect(ann.events.leave.map(({ reason }) => reason)).toEqual(['banned', 'banned']);
 
     await world.finish(host.room.leave());
     const later = await world.join('Later');
     await world.finish(ann.room.leave());
     const hooks = { down: (frame) => (frame.type === 'board' ? [] : frame) };
-    expect((await world.join('Eve', { identity: eve.identity, hooks })).joinError).toEqual(ending('refused', 'banned'));
+    expect((await world.join('Eve', { identity: eve.identity, hooks })).joinError).toEqual(
+      ending('refused', 'banned'),
+    );
     expect(everSeenBy(later)).not.toContain('Eve');
   });
 
@@ -118,7 +132,9 @@ describe.each([
     eve.isOffline = false;
     await world.converge();
     await world.finish(host.room.remove(eve.room.self.id));
-    expect((await world.join('Eve', { identity: eve.identity })).joinError).toEqual(ending('refused', 'locked'));
+    expect((await world.join('Eve', { identity: eve.identity })).joinError).toEqual(
+      ending('refused', 'locked'),
+    );
   });
 
   test('stored rules keep a removed member out when their issuer reloads alone', async () => {
@@ -128,7 +144,9 @@ describe.each([
     world.restartRelay();
     const mailed = host.events.rules.at(-1).toUpperCase().replace(/.{72}/g, '$&\r\n> ');
     const back = await world.join('Host', { identity, rules: `Rules:\r\n> ${mailed}\r\n` });
-    expect((await world.join('Eve', { identity: eve.identity })).joinError).toEqual(ending('refused', 'locked'));
+    expect((await world.join('Eve', { identity: eve.identity })).joinError).toEqual(
+      ending('refused', 'locked'),
+    );
     await world.converge([back, await world.join('Ann', { identity: ann.identity })]);
   });
 
@@ -137,8 +155,12 @@ describe.each([
     await world.finish(host.room.lock());
     const { rules } = host.room;
     const elsewhere = await World.create(invite);
-    expect((await elsewhere.join('Host', { identity, rules })).joinError).toEqual(failure('invalid-argument', 'another room'));
-    expect((await world.join('Host', { identity, rules: rules.slice(0, -9) })).joinError).toEqual(failure('invalid-argument', '9 characters'));
+    expect((await elsewhere.join('Host', { identity, rules })).joinError).toEqual(
+      failure('invalid-argument', 'another room'),
+    );
+    expect((await world.join('Host', { identity, rules: rules.slice(0, -9) })).joinError).toEqual(
+      failure('invalid-argument', '9 characters'),
+    );
   });
 });
 
@@ -154,7 +176,9 @@ describe('without a host', () => {
     await world.converge([ada, bob, cy]);
     await world.finish(Promise.all([ada.room.leave(), cy.room.leave()]));
     await world.converge([bob]);
-    expect((await world.join('Eve', { identity: eve.identity })).joinError).toEqual(ending('refused', 'banned'));
+    expect((await world.join('Eve', { identity: eve.identity })).joinError).toEqual(
+      ending('refused', 'banned'),
+    );
   });
 
   test('a removed member cannot unlock through a member who reloads', async () => {
@@ -165,7 +189,10 @@ describe('without a host', () => {
     await world.finish(bob.room.leave());
     ada.isOffline = true;
     world.restartRelay();
-    const intruder = await world.join('Eve', { identity: eve.identity, rules: eve.events.rules[0] });
+    const intruder = await world.join('Eve', {
+      identity: eve.identity,
+      rules: eve.events.rules[0],
+    });
     await world.finish(intruder.room.unlock());
     const reloaded = await world.join('Bob', { identity: bob.identity });
     await world.finish(intruder.room.leave());

@@ -15,7 +15,9 @@ function sourceOf(bytes, chunkBytes = 100_000) {
     controller.enqueue(chunk);
   };
   const cancel = () => void (source.wasCancelled = true);
-  return Object.assign(source, { stream: new ReadableStream({ pull, cancel }, { highWaterMark: 0 }) });
+  return Object.assign(source, {
+    stream: new ReadableStream({ pull, cancel }, { highWaterMark: 0 }),
+  });
 }
 
 async function readAll(stream) {
@@ -26,7 +28,8 @@ async function readAll(stream) {
 
 const offered = ({ room }) => new Promise((resolve) => room.on('stream', resolve));
 /** Resolves with the bytes, or with the error that cut them off. */
-const received = (client) => offered(client).then(({ stream }) => readAll(stream).catch((error) => error));
+const received = (client) =>
+  offered(client).then(({ stream }) => readAll(stream).catch((error) => error));
 
 async function scene(size = 3 * MIB) {
   const world = await World.create({ suite: standInSuite });
@@ -39,8 +42,14 @@ test('a stream reaches everyone whole through a rekey and cuts at both ends, wit
   const { world, ada, bob, cy, bytes, source } = await scene();
   const copies = Promise.all([received(bob), received(cy)]);
   const progress = [];
-  const sent = ada.room.sendStream(source.stream, { onProgress: ({ received }) => progress.push(received) });
-  for (const [mark, act] of [() => cy.room.rekey(), () => ada.goOffline(world, 3000), () => bob.goOffline(world, 3000)].entries()) {
+  const sent = ada.room.sendStream(source.stream, {
+    onProgress: ({ received }) => progress.push(received),
+  });
+  for (const [mark, act] of [
+    () => cy.room.rekey(),
+    () => ada.goOffline(world, 3000),
+    () => bob.goOffline(world, 3000),
+  ].entries()) {
     await world.clock.runUntil(() => source.taken > 0.7 * MIB * (mark + 1), 20_000);
     act();
   }
@@ -50,18 +59,31 @@ test('a stream reaches everyone whole through a rekey and cuts at both ends, wit
   expect(progress).toEqual(progress.toSorted((a, b) => a - b));
 });
 
-test.each([0, 5])('a blob of %i bytes goes to one member, with its size, topic and metadata', async (size) => {
-  const { world, ada, bob, cy, bytes } = await scene(size);
-  const offer = offered(bob);
-  cy.room.on('stream', () => expect.unreachable());
-  const sent = ada.room.sendStream(new Blob([bytes]), { to: bob.room.self.id, topic: 'files', metadata: 'a.txt' });
-  // A blob is read in real time.
-  await new Promise((resolve) => setTimeout(resolve, 50));
-  await world.finish(sent);
-  const { stream, ...details } = await offer;
-  expect(details).toEqual({ from: ada.room.self, topic: 'files', metadata: 'a.txt', size, isPrivate: true });
-  expect((await readAll(stream)).equals(bytes)).toBe(true);
-});
+test.each([0, 5])(
+  'a blob of %i bytes goes to one member, with its size, topic and metadata',
+  async (size) => {
+    const { world, ada, bob, cy, bytes } = await scene(size);
+    const offer = offered(bob);
+    cy.room.on('stream', () => expect.unreachable());
+    const sent = ada.room.sendStream(new Blob([bytes]), {
+      to: bob.room.self.id,
+      topic: 'files',
+      metadata: 'a.txt',
+    });
+    // A blob is read in real time.
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    await world.finish(sent);
+    const { stream, ...details } = await offer;
+    expect(details).toEqual({
+      from: ada.room.self,
+      topic: 'files',
+      metadata: 'a.txt',
+      size,
+      isPrivate: true,
+    });
+    expect((await readAll(stream)).equals(bytes)).toBe(true);
+  },
+);
 
 test('the slowest reader sets the pace, and chat does not wait behind the stream', async () => {
   const { world, ada, bob, cy, bytes, source } = await scene();
@@ -87,14 +109,16 @@ test('many tiny chunks arrive as a few', async () => {
 });
 
 describe('a stream that is cut off is an error, never a short file', () => {
-  const meddle = (change) => ({ bob }) => {
-    let count = 0;
-    let held = [];
-    bob.down = (frame) => {
-      if (frame.type !== 'deliver') return frame;
-      return count++ === 0 ? ((held = change(frame)), []) : [frame, ...held.splice(0)];
+  const meddle =
+    (change) =>
+    ({ bob }) => {
+      let count = 0;
+      let held = [];
+      bob.down = (frame) => {
+        if (frame.type !== 'deliver') return frame;
+        return count++ === 0 ? ((held = change(frame)), []) : [frame, ...held.splice(0)];
+      };
     };
-  };
 
   test.each([
     ['its sender cancels', ({ controller }) => controller.abort(), 'aborted'],
@@ -107,11 +131,15 @@ describe('a stream that is cut off is an error, never a short file', () => {
     const { world, ada, bob } = parts;
     const controller = new AbortController();
     const copy = received(bob);
-    const sent = ada.room.sendStream(source.stream, { to: bob.room.self.id, signal: controller.signal }).catch((error) => error);
+    const sent = ada.room
+      .sendStream(source.stream, { to: bob.room.self.id, signal: controller.signal })
+      .catch((error) => error);
     await world.clock.runUntil(() => source.taken > MIB, 10_000);
     act({ ...parts, controller });
     expect(await world.finish(copy, 5000)).toEqual(failure('not-delivered', 'cut off'));
-    expect(await world.finish(sent, 5000)).toEqual(failure(code ?? expect.stringMatching(/not-delivered|unknown-member/)));
+    expect(await world.finish(sent, 5000)).toEqual(
+      failure(code ?? expect.stringMatching(/not-delivered|unknown-member/)),
+    );
     expect(source.wasCancelled).toBe(true);
   });
 
@@ -119,7 +147,10 @@ describe('a stream that is cut off is an error, never a short file', () => {
     const { world, ada, bob } = await scene(0);
     const copy = received(bob);
     const fault = new Error('The disk is gone');
-    const stream = new ReadableStream({ start: (it) => it.enqueue(new Uint8Array(9)), pull: (it) => it.error(fault) });
+    const stream = new ReadableStream({
+      start: (it) => it.enqueue(new Uint8Array(9)),
+      pull: (it) => it.error(fault),
+    });
     await expect(world.finish(ada.room.sendStream(stream))).rejects.toBe(fault);
     expect(await world.finish(copy)).toEqual(failure('not-delivered'));
   });
@@ -133,7 +164,11 @@ describe('a sender is told', () => {
   ])('when its one receiver %s', async (_, prepare, text) => {
     const { world, ada, bob, source } = await scene();
     prepare(bob);
-    await expect(world.finish(ada.room.sendStream(source.stream, { to: bob.room.self.id }))).rejects.toEqual(failure('not-delivered', `"Bob" (${bob.identity.fingerprint.slice(0, 8)}) ${text}`));
+    await expect(
+      world.finish(ada.room.sendStream(source.stream, { to: bob.room.self.id })),
+    ).rejects.toEqual(
+      failure('not-delivered', `"Bob" (${bob.identity.fingerprint.slice(0, 8)}) ${text}`),
+    );
   });
 
   test('nothing of a bystander that does not listen', async () => {
@@ -153,7 +188,9 @@ describe('a sender is told', () => {
       [new Blob([]), { signal: AbortSignal.abort() }, 'aborted'],
       [sourceOf(new Uint8Array(1)).stream, { to: 'Bob' }, 'unknown-member'],
     ]) {
-      await expect(world.finish(ada.room.sendStream(source, options))).rejects.toEqual(failure(code));
+      await expect(world.finish(ada.room.sendStream(source, options))).rejects.toEqual(
+        failure(code),
+      );
     }
   });
 });

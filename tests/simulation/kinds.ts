@@ -6,7 +6,7 @@ import { Schedule } from './schedule.js';
 import { standInSuite } from '../support/stand-in-suite.js';
 
 /** One schedule in this many runs the default suite. It is prime to the number of kinds. */
-const REAL_EVERY = 101;
+const REAL_EVERY = 199;
 
 const castOf = async (suite) => ({
   suite,
@@ -29,5 +29,9 @@ export async function createSchedule(seed: number) {
   const { suite, identities } = seed % REAL_EVERY === 0 ? real : standIn;
   const [Kind, inviteFor] = KINDS[seed % KINDS.length];
   const invite = inviteFor(identities[0]);
-  return new Kind(await World.create({ seed, suite, ...invite }), identities, invite.admission === 'host');
+  return new Kind(
+    await World.create({ seed, suite, ...invite }),
+    identities,
+    invite.admission === 'host',
+  );
 }

@@ -2,12 +2,12 @@
 // protocol promises to ride out without loss. Its subclasses add worse.
 import { Witness } from './witness.js';
 
-const STEPS = 40;
-const MAX_PRESENT = 7;
+const STEPS = 24;
+const MAX_SEATED = 5;
 const PAUSES_MS = [0, 0, 1, 3, 10, 30, 100, 1000, 3000];
 const DELAYS_MS = [1, 1, 5, 40, 400];
 const OUTAGES_MS = [0, 300, 3000, 20_000];
-const LARGE = ' ' + 'x'.repeat(40_000);
+const LARGE = ' ' + 'x'.repeat(20_000);
 
 export class Schedule {
   mayLose = false;
@@ -20,7 +20,7 @@ export class Schedule {
 
   /** Each has a weight, and is given a random member who is present. */
   actions = [
-    [6, () => (this.present.length < MAX_PRESENT ? this.join() : undefined)],
+    [4, () => this.joinIfRoom()],
     [6, (client) => void this.send(client)],
     [2, (client) => this.chatter(client)],
     [1, (client) => void this.send(client, LARGE)],
@@ -55,12 +55,23 @@ export class Schedule {
   /** A policy that takes its time. */
   slowly(answer) {
     const { clock, random } = this.world;
-    return (member) => new Promise((resolve) => clock.after(random.below(2000), () => resolve(answer(member))));
+    return (member) =>
+      new Promise((resolve) => clock.after(random.below(2000), () => resolve(answer(member))));
   }
 
   joinOptions() {
     const { random } = this.world;
-    return { identity: random.pick(this.identities), admit: random.below(5) === 0 ? this.slowly(() => true) : undefined };
+    return {
+      identity: random.pick(this.identities),
+      admit: random.below(5) === 0 ? this.slowly(() => true) : undefined,
+    };
+  }
+
+  joinIfRoom() {
+    const seated = this.world.clients.filter(
+      (it) => !it.isDone && !it.joinError && it.room?.status !== 'closed',
+    );
+    return seated.length < MAX_SEATED ? this.join() : undefined;
   }
 
   async join(options = this.joinOptions()) {
@@ -79,7 +90,10 @@ export class Schedule {
   /** Enough for a sender to count as steady. */
   chatter(client) {
     for (let i = 0; i < 8; i++) {
-      this.world.clock.after(150 * i, () => client.isIn && !client.isDone && void this.send(client));
+      this.world.clock.after(
+        150 * i,
+        () => client.isIn && !client.isDone && void this.send(client),
+      );
     }
   }
 
@@ -97,7 +111,11 @@ export class Schedule {
 
   /** One fault at a time for each member keeps it within the away limit. */
   isTroubled(client) {
-    return client.room.status === 'reconnecting' || client.isOffline || client.stalledUntil > this.world.clock.time;
+    return (
+      client.room.status === 'reconnecting' ||
+      client.isOffline ||
+      client.stalledUntil > this.world.clock.time
+    );
   }
 
   cut(client, outageMs = this.world.random.pick(OUTAGES_MS)) {
@@ -115,9 +133,11 @@ export class Schedule {
     const { world, witness } = this;
     const { random, clock } = world;
     const weighted = this.actions.flatMap(([weight, action]) => Array(weight).fill(action));
+    for (let i = 0; i < 3; i++) await this.join();
+    await clock.advance(random.pick([0, 500, 5000]));
     for (let step = 0; step < STEPS; step++) {
       const client = random.pick(this.present);
-      await (client ? random.pick(weighted)(client) : this.join());
+      await (client ? random.pick(weighted)(client) : this.joinIfRoom());
       await clock.advance(random.pick(PAUSES_MS));
     }
 

@@ -4,7 +4,7 @@ import { createSchedule } from './kinds.js';
 
 const SCHEDULES = Number(process.env.CONCLAVE_SCHEDULES ?? 400);
 const FIRST_SEED = Number(process.env.CONCLAVE_FIRST_SEED ?? 0);
-const BATCH = 50;
+const BATCH = 200;
 
 const batches = Array.from({ length: Math.ceil(SCHEDULES / BATCH) }, (_, i) => [
   FIRST_SEED + i * BATCH,

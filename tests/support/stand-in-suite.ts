@@ -11,7 +11,10 @@ const kem = {
   name: 'stand-in',
   lengths: { publicKey: 16, secretKey: 16, cipherText: 16, sharedSecret: 32, seed: 16, coins: 16 },
   keygen,
-  encapsulate: (key, coins) => ({ cipherText: coins.slice(), sharedSecret: hash('stand-in', [key, coins]) }),
+  encapsulate: (key, coins) => ({
+    cipherText: coins.slice(),
+    sharedSecret: hash('stand-in', [key, coins]),
+  }),
   decapsulate: (cipherText, key) => hash('stand-in', [key, cipherText]),
 };
 

@@ -185,7 +185,10 @@ export class World {
   }
 
   /** Starts a join and does not wait for it. `hooks` are properties of Client. */
-  async start(name, { hooks = {}, clock = this.clock, random = this.random.bytes, ...options } = {}) {
+  async start(
+    name,
+    { hooks = {}, clock = this.clock, random = this.random.bytes, ...options } = {},
+  ) {
     const { suite, invite } = this;
     const client = new Client(name, options.identity ?? (await createIdentity({ suite })));
     Object.assign(client, { isOld: this.wire === 1 }, hooks);
@@ -239,7 +242,10 @@ export class World {
           room.epoch.members.length === all.length,
       );
     if (await this.clock.runUntil(agree, limitMs)) return;
-    const states = present().map(({ name, room }) => `${name}: ${room ? `${room.status} with ${room.epoch.members.map((it) => it.name)}` : 'not in'}`);
+    const states = present().map(
+      ({ name, room }) =>
+        `${name}: ${room ? `${room.status} with ${room.epoch.members.map((it) => it.name)}` : 'not in'}`,
+    );
     throw new Error(`The room did not converge (${states.join(', ')})`);
   }
 }

@@ -42,8 +42,8 @@ function addAll(set: Set<string>, items: readonly string[], limit: number): bool
  * an unlock names the lock that it lifts. So notices can come in any order, and a replay undoes nothing.
  */
 export class HouseRules {
-  /** What a newcomer must be told. */
-  notices: readonly Notice[] = [];
+  /** The notices that together state the rules. */
+  statements: readonly Notice[] = [];
   /** Rises at every change. */
   revision = 0;
   hasIssued = false;
@@ -59,16 +59,25 @@ export class HouseRules {
   readonly #locks = new Map<string, Set<string>>();
   readonly #lifted = new Set<string>();
   /**
-   * Unlocks of locks that this member never held, each the lock's id and then the issuer. One counts
-   * only if that lock allows its issuer, and is never signed again.
+   * Without a host, other members' unlocks, each the lock's id and then the issuer. One counts only if
+   * that lock allows its issuer. This member never signs them, since it may have been shown a stale list.
    */
   readonly #saidToBeLifted = new Set<string>();
+  /** The latest notices of that kind, which are passed on as they are. */
+  #unlocks: readonly Notice[] = [];
 
   constructor(context: Context) {
     const { invite, identity, suite, sign } = context.credentials;
     this.#context = context;
     this.#fingerprint = formatFingerprint(identity.fingerprint);
     this.#scope = { roomId: invite.roomId, identity, signature: suite.signature, sign };
+  }
+
+  /** What a newcomer, or a member that has been gone, must be told. */
+  get notices(): readonly Notice[] {
+    return this.#unlocks.length > 0
+      ? [...new Set([...this.#unlocks, ...this.statements])]
+      : this.statements;
   }
 
   get isLocked(): boolean {
@@ -138,6 +147,7 @@ export class HouseRules {
   unlock(): void {
     this.#liftAll();
     this.issue();
+    if (this.#context.credentials.invite.host === undefined) this.#unlocks = this.statements;
   }
 
   /** An approval ends with its seat, or its card could be used again at a later meeting. */
@@ -161,11 +171,15 @@ export class HouseRules {
     const { rules } = notice;
     // This seat's id is fresh, so a notice that lists it is no replay from an earlier meeting.
     const isFresh = isStored ? isHost : rules.approved.some((id) => toHex(id) === this.selfId);
+    const locksBefore = [...this.#locks.keys()];
     const hasChanged = this.#merge(isFresh ? rules : { ...rules, approved: [] }, notice.issuer);
     const isNewsOrNewIssuer = hasChanged || invite.host === undefined;
-    if (isNewsOrNewIssuer && this.#saysAll(rules)) this.notices = [notice];
-    else if (hasChanged) this.notices = [...this.notices, notice].slice(-NOTICES_KEPT);
+    if (isNewsOrNewIssuer && this.#saysAll(rules)) this.statements = [notice];
+    else if (hasChanged) this.statements = [...this.statements, notice].slice(-NOTICES_KEPT);
     if (!hasChanged) return;
+    if (invite.host === undefined && locksBefore.some((id) => !this.#locks.has(id))) {
+      this.#unlocks = [...this.#unlocks.slice(-1), notice];
+    }
     this.revision++;
     // Stale approvals must not reach the text that the host's app stores.
     if (isHost && invite.hostAdmits && !isFresh) this.issue();
@@ -186,24 +200,31 @@ export class HouseRules {
       lifted: Array.from(this.#lifted, fromHex),
       oldNotice,
     };
-    this.notices = [{ encoded: signNotice(this.#scope, rules), issuer: this.#fingerprint, rules }];
+    this.statements = [
+      { encoded: signNotice(this.#scope, rules), issuer: this.#fingerprint, rules },
+    ];
     this.hasIssued = true;
     this.revision++;
   }
 
   /** Returns whether anything changed. */
   #merge({ removed, banned, approved, locks, lifted }: Rules, issuer: string): boolean {
-    const isTrusted = this.#context.credentials.invite.host !== undefined || issuer === this.#fingerprint;
-    const mayLift = (id: string): boolean => isTrusted || this.#lifted.has(id) || this.#locks.get(id)?.has(issuer) === true;
+    const isTrusted =
+      this.#context.credentials.invite.host !== undefined || issuer === this.#fingerprint;
     const ids = lifted.map(toHex);
     const changes = [
       addAll(this.#removed, removed.map(toHex), MAX_LISTED),
       addAll(this.#banned, banned.map(formatFingerprint), MAX_LISTED),
       addAll(this.#approved, approved.map(toHex), MAX_MEMBERS),
-      addAll(this.#saidToBeLifted, ids.filter((id) => !mayLift(id)).map((id) => id + issuer), MAX_LISTED),
-      addAll(this.#lifted, ids.filter(mayLift), MAX_LISTED),
+      isTrusted
+        ? addAll(this.#lifted, ids, MAX_LISTED)
+        : addAll(
+            this.#saidToBeLifted,
+            ids.map((id) => id + issuer),
+            MAX_LISTED,
+          ),
     ];
-    for (const id of this.#locks.keys()) if (this.#lifted.has(id)) this.#locks.delete(id);
+    for (const id of ids) if (isTrusted || this.#locks.get(id)?.has(issuer)) this.#locks.delete(id);
     for (const lock of locks) {
       const id = toHex(lock.id);
       const listed = lock.allowed.map(formatFingerprint);
@@ -212,9 +233,7 @@ export class HouseRules {
       const [first = id] = this.#locks.keys();
       const key = this.#locks.has(id) || this.#locks.size < MAX_LOCKS ? id : first;
       const before = this.#locks.get(key);
-      const allowed = new Set(
-        listed.filter((it) => before?.has(it) ?? true),
-      );
+      const allowed = new Set(listed.filter((it) => before?.has(it) ?? true));
       this.#locks.set(key, allowed);
       changes.push(allowed.size !== before?.size);
     }
@@ -223,12 +242,13 @@ export class HouseRules {
 
   /** For rules that have been merged. A later notice leaves out only the approvals of the departed. */
   #saysAll({ removed, banned, approved, locks, lifted }: Rules): boolean {
-    const lastApproval = this.notices.at(-1)?.rules.approved.at(-1);
+    const lastApproval = this.statements.at(-1)?.rules.approved.at(-1);
     const allowedIn = (id: Uint8Array): number | undefined => this.#locks.get(toHex(id))?.size;
     return (
       removed.length === this.#removed.size &&
       banned.length === this.#banned.size &&
-      lifted.length >= this.#lifted.size &&
+      lifted.length >=
+        (this.#context.credentials.invite.host === undefined ? 0 : this.#lifted.size) &&
       locks.length === this.#locks.size &&
       locks.every(({ id, allowed }) => allowed.length === allowedIn(id)) &&
       (!lastApproval || approved.some((id) => toHex(id) === toHex(lastApproval)))

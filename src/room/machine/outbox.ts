@@ -72,12 +72,11 @@ export class Outbox {
       ({ receiver, kind }) => !receiver && kind !== KIND.notice,
     ).length;
     this.#sealer = new Sealer(this.#context, this.#unreported);
-    if (this.#unreported > 0)
-      this.queue.putBack(
-        this.queue.create({ kind: KIND.nothing, topic: NO_BYTES, data: NO_BYTES }),
-        0,
-      );
-    this.#unreported = 0;
+    if (this.#unreported === 0 || this.queue.next?.kind === KIND.nothing) return;
+    this.queue.putBack(
+      this.queue.create({ kind: KIND.nothing, topic: NO_BYTES, data: NO_BYTES }),
+      0,
+    );
   }
 
   /** A new relay has none of what was on its way. Receivers drop what they have already had. */

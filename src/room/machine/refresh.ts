@@ -69,7 +69,7 @@ export class Refresh {
       this.#pauseMs = 0;
       return;
     }
-    if (this.#pauseMs === 0) {
+    if (this.#pauseMs === FIRST_PAUSE_MS) {
       const { maxAgeMs } = this.#context.credentials;
       const text = `maxEpochAgeMs, at ${maxAgeMs}, is too short for this link and room: keys expire faster than they are renewed`;
       this.#context.warn(new ConclaveError('epoch-expired', text));

@@ -80,7 +80,8 @@ export class RuleSharing {
     const before = this.#before;
     this.#before = epoch;
     // Members take turns by their place in the roster, and one that hears it done need not.
-    const turnAt = this.#parts.context.now + RESTATE_MS * epoch.attempt.peers.indexOf(epoch.attempt.self);
+    const turnAt =
+      this.#parts.context.now + RESTATE_MS * epoch.attempt.peers.indexOf(epoch.attempt.self);
     this.#restateAt = this.#hasLostIssuer(epoch) ? Math.min(this.#restateAt, turnAt) : Infinity;
     if (!epoch.oldMember || rules.notices.length === 0) return;
     const hasExcluded = epoch.attempt.peers.some(({ card }) => rules.exclusionOf(card));
@@ -118,8 +119,11 @@ export class RuleSharing {
     const hasStanding = (issuer: string): boolean => {
       if (context.credentials.invite.host !== undefined) return true;
       if (rules.barOn(issuer)) return false;
-      const isIssuer = (card: Card): boolean => card.member.fingerprint === issuer && !rules.exclusionOf(card);
-      const isInLatest = latest?.attempt.peers.some((peer) => isIssuer(peer.card) && admits(admission.verdictOn(peer)));
+      const isIssuer = (card: Card): boolean =>
+        card.member.fingerprint === issuer && !rules.exclusionOf(card);
+      const isInLatest = latest?.attempt.peers.some(
+        (peer) => isIssuer(peer.card) && admits(admission.verdictOn(peer)),
+      );
       return rules.isLocked || isInLatest === true || company.cards.some(isIssuer);
     };
     this.#hearsay = this.#hearsay.filter((notice) => {
@@ -165,8 +169,9 @@ export class RuleSharing {
   /** A newcomer would not heed the notice of an issuer that it never meets. */
   #hasLostIssuer({ view }: LiveEpoch): boolean {
     const { context, rules } = this.#parts;
-    const isAbsent = ({ issuer }: Notice): boolean => !view.members.some(({ fingerprint }) => fingerprint === issuer);
-    return context.credentials.invite.host === undefined && rules.notices.some(isAbsent);
+    const isAbsent = ({ issuer }: Notice): boolean =>
+      !view.members.some(({ fingerprint }) => fingerprint === issuer);
+    return context.credentials.invite.host === undefined && rules.statements.some(isAbsent);
   }
 
   #unposted(): Notice | undefined {
