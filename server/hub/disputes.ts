@@ -44,7 +44,7 @@ export class Disputes {
       const isVoter = (it: Occupant): boolean =>
         it !== target &&
         it.isKeyed &&
-        it.awaySince === undefined &&
+        it.countsAsPresentAt(now) &&
         !(isOver && it.pulse.awaitsPong && !it.qualms.has(target));
       const hasMajority =
         2 * against.filter(({ by }) => isVoter(by)).length > table.seats.filter(isVoter).length;

@@ -64,8 +64,16 @@ export class Hub {
     return [...this.#rooms.values()].reduce((total, room) => total + room.size, 0);
   }
 
+  get awayCount(): number {
+    return [...this.#rooms.values()].reduce((total, room) => total + room.awayCount, 0);
+  }
+
   hasRoom(roomId: string): boolean {
     return this.#rooms.has(roomId);
+  }
+
+  roomOf(roomId: string): RelayRoom | undefined {
+    return this.#rooms.get(roomId);
   }
 
   /** Seats a member, or throws a Violation and leaves the link for the caller to close. */
@@ -77,18 +85,14 @@ export class Hub {
     if (join.kemKey.length + join.signingKey.length > maxKeyBytes) {
       throw new Violation(CLOSE.frameTooLarge, `public keys may take ${maxKeyBytes} bytes`);
     }
-    const room = this.#rooms.get(roomId) ?? this.#openRoom(roomId);
+    const room = this.#rooms.get(roomId) ?? this.openRoom(roomId);
     const occupant = room.connect(link, join);
     return {
       receive(bytes: Uint8Array): void {
         if (occupant.link !== link) return;
         try {
           const frame = occupant.isOld
-            ? fromOldFrame(
-                readFrame(oldMemberFrames, bytes),
-                occupant,
-                room.post,
-              )
+            ? fromOldFrame(readFrame(oldMemberFrames, bytes), occupant, room.post)
             : readFrame(memberFrames, bytes);
           room.receive(occupant, frame);
         } catch (error) {
@@ -110,7 +114,8 @@ export class Hub {
     for (const room of this.#rooms.values()) room.close(code, reason);
   }
 
-  #openRoom(roomId: string): RelayRoom {
+  /** Makes an empty room, or throws a Violation. */
+  openRoom(roomId: string): RelayRoom {
     const { limits, observer } = this.#environment;
     if (this.#rooms.size >= limits.maxRooms) {
       throw new Violation(CLOSE.relayFull, `this relay holds at most ${limits.maxRooms} rooms`);

@@ -124,8 +124,13 @@ export class KeyDesk {
   /** Passes on an officer's answer to an offer, which is empty if it found the key forged. */
   open(officer: Occupant, owner: Occupant, opening: Uint8Array): void {
     const view = officer.views.get(owner);
-    if (!view?.openingsOwed) return;
-    if (--view.openingsOwed === 0) this.#unanswered.get(officer)?.delete(owner);
+    if (view?.openingsOwed) {
+      if (--view.openingsOwed === 0) this.#unanswered.get(officer)?.delete(owner);
+    } else if (view?.openingsAllowed) {
+      view.openingsAllowed--;
+    } else {
+      return;
+    }
     if (opening.length === 0) return;
     owner.introduce(officer);
     owner.send({ type: 'opening', seat: officer.seat, purpose: 'handOver', opening });

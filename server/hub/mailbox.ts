@@ -12,7 +12,7 @@ const LETTER_OVERHEAD_BYTES = 64;
 const MAX_UNREAD_BYTES = 2 * SEND_WINDOW_BYTES;
 
 /** One frame. Its body is shared with every other seat that gets it, and its tail is not. */
-interface Letter {
+export interface Letter {
   readonly body: Uint8Array;
   readonly tail: Uint8Array | undefined;
   /** Orders the letters of both lanes. */
@@ -60,6 +60,11 @@ export class Mailbox {
   get controlEnd(): number {
     const { read, letters } = this.#queues.control;
     return read + letters.length;
+  }
+
+  /** For the room's journal. */
+  get lanes(): Readonly<Record<Lane, Pick<Queue, 'letters' | 'read'>>> {
+    return this.#queues;
   }
 
   /** Whether a control frame would leave at once. */

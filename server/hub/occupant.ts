@@ -44,6 +44,8 @@ export interface View {
   offered?: SeatKey | undefined;
   /** How many of the seat keys that it was offered it has yet to answer for. */
   openingsOwed?: number;
+  /** Further answers that may come, to offers that it may already have answered. */
+  openingsAllowed?: number;
 }
 
 /** A frame for several seats, encoded at most once for each wire version. */
@@ -84,9 +86,11 @@ export class Occupant {
   readonly views = new Map<Occupant, View>();
   /** Those that it refuses, or has yet to admit. */
   readonly qualms = new Set<Occupant>();
+  /** Those of whom it has said, or may yet say, anything but that they are admitted. */
+  readonly marked = new Set<Occupant>();
 
   link: Link | undefined;
-  /** Since when it has had no connection, or been silent. */
+  /** Since when it has had no connection, or been silent. After a move between relays, from when. */
   awaySince: number | undefined;
   /** Whether its table has been told so. */
   isShownAway = false;
@@ -114,7 +118,7 @@ export class Occupant {
   nonce: Uint8Array;
   seatKey: SeatKey | undefined;
 
-  constructor(environment: HubEnvironment, seat: number, join: Join) {
+  constructor(environment: HubEnvironment, seat: number, join: Join, stay?: Uint8Array) {
     const {
       seatHash,
       maxMembers,
@@ -126,7 +130,7 @@ export class Occupant {
       waitsForHost,
     } = join;
     this.seat = seat;
-    this.stay = environment.randomBytes(STAY_ID_BYTES);
+    this.stay = stay ?? environment.randomBytes(STAY_ID_BYTES);
     this.join = {
       ...{
         seatHash,
@@ -163,6 +167,11 @@ export class Occupant {
     return this.awaySince === undefined && !this.pulse.hasBeenSilentFor(UNRESPONSIVE_MS);
   }
 
+  /** A seat whose room has just moved to this relay has its say while it reconnects. */
+  countsAsPresentAt(now: number): boolean {
+    return now < (this.awaySince ?? Infinity);
+  }
+
   /** Whether a ring can count on it. */
   get isPrompt(): boolean {
     return (
@@ -187,6 +196,8 @@ export class Occupant {
     this.viewOf(other).verdict = verdict;
     if (verdict === undefined || verdict === 'asked' || admits(verdict)) this.qualms.delete(other);
     else this.qualms.add(other);
+    if (verdict === undefined || verdict === 'admitted') this.marked.delete(other);
+    else this.marked.add(other);
   }
 
   /** Returns the frame's length. */
@@ -243,5 +254,6 @@ export class Occupant {
     this.mailbox.clear();
     this.views.clear();
     this.qualms.clear();
+    this.marked.clear();
   }
 }

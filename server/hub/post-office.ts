@@ -46,15 +46,19 @@ export class PostOffice {
     this.#releaseAlarm = new Alarm(environment.clock);
   }
 
+  /** The epochs that take messages. */
+  get openLineups(): Lineup[] {
+    return Array.from(this.#epochs.values(), ({ lineup }) => lineup);
+  }
+
   latestSerialOf(occupant: Occupant): number {
     return this.#latest.get(occupant) ?? 0;
   }
 
   /** Whether a member is behind with its reading, but getting on with it. */
-  isReading({ awaySince, mailbox }: Occupant): boolean {
-    return (
-      awaySince === undefined && this.#environment.clock.now() - mailbox.progressAt < STALLED_MS
-    );
+  isReading(occupant: Occupant): boolean {
+    const now = this.#environment.clock.now();
+    return occupant.countsAsPresentAt(now) && now - occupant.mailbox.progressAt < STALLED_MS;
   }
 
   /** From now on this lineup takes messages, and is the latest epoch of `holders`. */

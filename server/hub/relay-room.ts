@@ -19,6 +19,8 @@ import { Vetting } from './vetting.js';
 const MAX_SEAT = 2 ** 32 - 1;
 /** The members who need every KEM key, times all those keys: what one attempt might have to send. */
 const MAX_KEY_FAN_OUT_BYTES = 256 * 1024 * 1024;
+/** A notice's echo earns its poster more requests, so even an empty one must cost something. */
+const LEAST_NOTICE_BYTES = 4096;
 const TICK_MS = 400;
 /** A page that closes says so in its close code, but so does a proxy that restarts. */
 const GOING_AWAY_MS = 1000;
@@ -26,6 +28,17 @@ const GOING_AWAY_MS = 1000;
 function keyFanOut(joins: readonly Occupant['join'][]): number {
   const keyBytes = joins.reduce((total, { kemKey }) => total + kemKey.length, 0);
   return keyBytes * joins.filter((join) => join.needsEveryKemKey).length;
+}
+
+/** A room's parts, as its journal reads them and fills them again. */
+export interface RoomContents {
+  readonly environment: HubEnvironment;
+  readonly occupants: ReadonlyMap<number, Occupant>;
+  readonly ended: Map<string, readonly [CloseCode, string]>;
+  readonly seating: Seating;
+  readonly keys: KeyDesk;
+  readonly nextSeat: number;
+  readonly serial: number;
 }
 
 /** One room's seats. It hands each frame to the part that it is for, and then lets them all proceed. */
@@ -54,7 +67,7 @@ export class RelayRoom {
     this.#onEmpty = onEmpty;
     this.post = new PostOffice(environment);
     this.#keys = new KeyDesk(environment);
-    this.#vetting = new Vetting(this.#keys);
+    this.#vetting = new Vetting(this.#keys, environment.clock);
     const parts: TableParts = {
       roomId,
       environment,
@@ -77,6 +90,33 @@ export class RelayRoom {
 
   get size(): number {
     return this.#occupants.size;
+  }
+
+  get awayCount(): number {
+    return [...this.#occupants.values()].filter((it) => it.awaySince !== undefined).length;
+  }
+
+  get contents(): RoomContents {
+    return {
+      environment: this.#environment,
+      occupants: this.#occupants,
+      ended: this.#ended,
+      seating: this.#seating,
+      keys: this.#keys,
+      nextSeat: this.#nextSeat,
+      serial: this.#serial,
+    };
+  }
+
+  /** Takes over the seats of a room that another relay ran. */
+  adopt(occupants: Iterable<Occupant>, counts: Pick<RoomContents, 'nextSeat' | 'serial'>): void {
+    this.#nextSeat = counts.nextSeat;
+    this.#serial = counts.serial;
+    for (const occupant of occupants) {
+      this.#enrol(occupant, true);
+      if (occupant.join.claimsHost && occupant.seatKey) this.#vetting.claimants.add(occupant);
+    }
+    this.#proceedSoon();
   }
 
   /** Seats a member or gives it its seat back, or throws a Violation. */
@@ -113,6 +153,7 @@ export class RelayRoom {
       occupant.send({ type: 'acknowledge', accepted: flow.acknowledged });
       this.#keys.resume(occupant);
       this.#vetting.resume(occupant);
+      this.#environment.observer.seatResumed?.();
     } else {
       this.#keys.challenge(occupant, this.#seating.main?.officers ?? []);
     }
@@ -178,6 +219,7 @@ export class RelayRoom {
     occupant.vacate(code, this.#environment.clock.now());
     for (const other of this.#occupants.values()) {
       other.qualms.delete(occupant);
+      other.marked.delete(occupant);
       // Those with the seat in their roster hear of it from their table.
       if (other.views.delete(occupant) && !other.isOld && !other.known?.holds(occupant)) {
         other.send({ type: 'departed', seat, closeCode: code });
@@ -207,10 +249,16 @@ export class RelayRoom {
     ) {
       throw new Violation(CLOSE.roomFull, 'too many members who each need every public key');
     }
-    const occupant = new Occupant(this.#environment, this.#nextSeat++, join);
+    return this.#enrol(
+      new Occupant(this.#environment, this.#nextSeat++, join),
+      join.stay.some(Boolean),
+    );
+  }
+
+  #enrol(occupant: Occupant, hadStay: boolean): Occupant {
     this.#occupants.set(occupant.seat, occupant);
-    if (join.seatHash) this.#byHash.set(join.seatHash, occupant);
-    this.#seating.arrive(occupant, join.stay.some(Boolean));
+    if (occupant.join.seatHash) this.#byHash.set(occupant.join.seatHash, occupant);
+    this.#seating.arrive(occupant, hadStay);
     return occupant;
   }
 
@@ -252,7 +300,7 @@ export class RelayRoom {
         return;
       }
       case 'post':
-        occupant.flow.countBytes(frame.notice.length);
+        occupant.flow.countBytes(Math.max(LEAST_NOTICE_BYTES, frame.notice.length));
         // Only a member that has had an epoch at a table speaks to it.
         if (
           !(occupant.isKeyed || this.post.latestSerialOf(occupant) === occupant.known?.serial) ||

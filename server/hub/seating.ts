@@ -65,6 +65,19 @@ export class Seating {
     this.setAside(occupant);
   }
 
+  /** What the room's journal keeps of a seat's claim to a place. */
+  claimOf(occupant: Occupant): { hasStanding: boolean; awaitsHost: boolean } {
+    const awaitsHost = this.#lobby.get(occupant)?.awaitsHost ?? false;
+    return { hasStanding: this.#standing.has(occupant), awaitsHost };
+  }
+
+  restoreClaim(occupant: Occupant, claim: ReturnType<Seating['claimOf']>): void {
+    const wait = this.#lobby.get(occupant);
+    if (wait) wait.awaitsHost = claim.awaitsHost;
+    if (claim.hasStanding) this.#standing.add(occupant);
+    else this.#standing.delete(occupant);
+  }
+
   setAside(occupant: Occupant): void {
     if (occupant.isKeyed) this.#standing.add(occupant);
     occupant.table?.remove(occupant);

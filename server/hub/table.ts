@@ -87,6 +87,18 @@ export class Table {
     return this.#round?.lineup.isStrict === true;
   }
 
+  /** Whether no attempt is running or needed. */
+  get isSettled(): boolean {
+    return !this.#round && this.#needs.size === 0;
+  }
+
+  /** For a table that was read from a journal, once its seats are back. */
+  carryOn(wasSettled: boolean): void {
+    this.#needs.clear();
+    if (!wasSettled) this.#needs.add('retry');
+    this.#announceAt = 0;
+  }
+
   add(occupant: Occupant): void {
     this.seats = [...this.seats, occupant];
     occupant.table = this;

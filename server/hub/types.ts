@@ -58,6 +58,7 @@ export type AttemptOutcome = 'epoch' | 'departure' | 'objection' | 'failure' | '
 export interface HubObserver {
   attemptEnded?(roomId: string, outcome: AttemptOutcome, size: number, durationMs: number): void;
   messageForwarded?(bytes: number, recipients: number): void;
+  seatResumed?(): void;
   roomClosed?(roomId: string): void;
 }
 

@@ -1,5 +1,6 @@
 // Asks seats about each other, and says what keeps two groups of them from sharing a roster.
 // Secrecy never rests on this: a member that refuses a seat sends nothing under a key that it holds.
+import type { Clock } from '../../src/base/clock.js';
 import { entryOf } from '../../src/base/collections.js';
 import { CLOSE, type CloseCode } from '../../src/wire/close-codes.js';
 import { admits, type Verdict } from '../../src/wire/frames.js';
@@ -41,9 +42,11 @@ export class Vetting {
   /** The seats that say they are the host's. */
   readonly claimants = new Set<Occupant>();
   readonly #keys: KeyDesk;
+  readonly #clock: Clock;
   readonly #questions = new Map<Occupant, Occupant[]>();
 
-  constructor(keys: KeyDesk) {
+  constructor(keys: KeyDesk, clock: Clock) {
+    this.#clock = clock;
     this.#keys = keys;
   }
 
@@ -100,7 +103,7 @@ export class Vetting {
       }
     };
     const isHeard = (it: Occupant): boolean =>
-      it.awaySince === undefined && !it.pulse.hasBeenSilentFor(SILENT_MS);
+      it.countsAsPresentAt(this.#clock.now()) && !it.pulse.hasBeenSilentFor(SILENT_MS);
     for (const it of some) weigh(it, others, isHeard(it));
     for (const it of others) weigh(it, some, isHeard(it));
     for (const host of hosts) if (host.join.vets) weigh(host, all, true);

@@ -91,6 +91,7 @@ export class Outbox {
   /** The relay has taken this many frames, and none after them. */
   goBack(accepted: number): void {
     if (accepted < this.#acknowledged || accepted > this.#acknowledged + this.#inFlight.length) {
+      this.#unreported += Math.max(0, this.#acknowledged - accepted);
       throw violation('it has lost count of the messages');
     }
     this.#rewind(accepted);
