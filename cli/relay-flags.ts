@@ -3,7 +3,12 @@ import { parseArgs } from 'node:util';
 import { checkInteger } from '../src/base/checks.js';
 import { DEFAULT_LIMITS, LIMIT_NAMES, type RelayLimits } from '../server/relay/limits.js';
 import { messageOf } from '../server/relay/listener.js';
-import { DEFAULT_HOST, DEFAULT_PORT, invalid } from '../server/relay/settings.js';
+import {
+  DEFAULT_HOST,
+  DEFAULT_JOURNAL_BYTES,
+  DEFAULT_PORT,
+  invalid,
+} from '../server/relay/settings.js';
 
 /** A flag with no placeholder is a switch. */
 type Flag = readonly [name: string, placeholder: string, help: string];
@@ -56,6 +61,7 @@ const SECTIONS: Record<string, readonly Flag[]> = {
     ['redis', 'URL', 'Share rooms with the relays on this Redis'],
     ['redis-prefix', 'TEXT', 'Of keys and channels (pq-conclave)'],
     ['redis-lease-ms', 'N', 'How long a dead relay keeps its rooms (10000)'],
+    ['redis-max-journal-bytes', 'N', `What its rooms keep there (${DEFAULT_JOURNAL_BYTES})`],
   ],
   Monitoring: [
     ['metrics', 'WHO', 'Who reads /metrics: local, public or off (local)'],

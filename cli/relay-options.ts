@@ -5,6 +5,7 @@ import { LIMIT_NAMES, LIMIT_RANGES } from '../server/relay/limits.js';
 import { messageOf } from '../server/relay/listener.js';
 import {
   invalid,
+  JOURNAL_RANGE_BYTES,
   LEASE_RANGE_MS,
   MAX_PORT,
   MAX_TRUSTED_PROXIES,
@@ -57,11 +58,12 @@ function authorizerFrom(flags: RelayFlags): RelayOptions['authorize'] {
 function redisFrom(flags: RelayFlags): RelayOptions['redis'] {
   const url = flags.text('redis')?.trim();
   if (url === undefined) {
-    flags.forbid(['redis-prefix', 'redis-lease-ms'], 'needs --redis');
+    flags.forbid(['redis-prefix', 'redis-lease-ms', 'redis-max-journal-bytes'], 'needs --redis');
     return undefined;
   }
   const leaseMs = flags.integer('redis-lease-ms', ...LEASE_RANGE_MS);
-  return { url, prefix: flags.text('redis-prefix'), leaseMs };
+  const maxJournalBytes = flags.integer('redis-max-journal-bytes', ...JOURNAL_RANGE_BYTES);
+  return { url, prefix: flags.text('redis-prefix'), leaseMs, maxJournalBytes };
 }
 
 function metricsFrom(flags: RelayFlags): RelayOptions['metrics'] {

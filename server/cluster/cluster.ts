@@ -7,7 +7,7 @@ import { messageOf } from '../relay/listener.js';
 import type { Metrics } from '../relay/metrics.js';
 import { ENDED_INLET, RESTARTING, type Rooms, type RoomsEnvironment } from '../relay/rooms.js';
 import type { RedisOptions } from '../relay/types.js';
-import { CUT_OFF, Term } from './term.js';
+import { CUT_OFF, type Tally, Term } from './term.js';
 
 const FIRST_RETRY_MS = 100;
 const MAX_RETRY_MS = 2000;
@@ -17,6 +17,7 @@ export class Cluster implements Rooms {
   readonly #redis: Required<RedisOptions>;
   readonly #environment: RoomsEnvironment;
   readonly #retryAlarm = new Alarm(systemClock);
+  readonly #tally: Tally = { roomsRestored: 0, journalsUnreadable: 0 };
   /** The running term, or one that is still acquiring its lease. */
   #term: Term | undefined;
   #previousLeaseId = '';
@@ -40,6 +41,27 @@ export class Cluster implements Rooms {
       "This relay's members in other relays' rooms",
       () => cluster.#term?.travellerCount ?? 0,
     );
+    const tally = cluster.#tally;
+    metrics.addCounter(
+      'rooms_restored_total',
+      'Rooms read from a journal',
+      () => tally.roomsRestored,
+    );
+    metrics.addCounter(
+      'journals_unreadable_total',
+      'Journals that were thrown away',
+      () => tally.journalsUnreadable,
+    );
+    metrics.addGauge(
+      'journal_bytes',
+      "In the journals of this relay's rooms",
+      () => cluster.#term?.journalUsage.bytes ?? 0,
+    );
+    metrics.addGauge(
+      'rooms_without_journal',
+      'Rooms that would not outlive this relay',
+      () => cluster.#term?.journals.suspendedCount ?? 0,
+    );
     return cluster;
   }
 
@@ -60,6 +82,10 @@ export class Cluster implements Rooms {
     return this.#term?.rooms.memberCount ?? 0;
   }
 
+  get awayCount(): number {
+    return this.#term?.rooms.awayCount ?? 0;
+  }
+
   join(request: JoinRequest, link: Link): Inlet {
     if (this.#term?.lease.isHeld) return this.#term.join(request, link);
     link.close(CLOSE.restarting, CUT_OFF);
@@ -75,7 +101,9 @@ export class Cluster implements Rooms {
   }
 
   async #beginTerm(): Promise<void> {
-    const term: Term = new Term(this.#redis, this.#environment, (cause) => this.#fail(term, cause));
+    const term: Term = new Term(this.#redis, this.#environment, this.#tally, (cause) =>
+      this.#fail(term, cause),
+    );
     this.#term = term;
     await term.lease.acquire(this.#previousLeaseId);
     this.#previousLeaseId = term.lease.id;

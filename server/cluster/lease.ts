@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Redis } from 'ioredis';
+import { NO_BYTES } from '../../src/base/bytes.js';
 import { Alarm, systemClock } from '../../src/base/clock.js';
 import { messageOf } from '../relay/listener.js';
 import { parseRedisUrl, type RedisEndpoint } from '../relay/redis-url.js';
@@ -12,6 +13,8 @@ const RENEWALS_PER_LEASE = 10;
 const TRUSTED_SHARE = 0.9;
 const CONNECT_TIMEOUT_MS = 10_000;
 const RESIGN_TIMEOUT_MS = 1000;
+/** In every key and channel. Relays of the first release have none, and so never meet these. */
+const CLUSTER_VERSION = 2;
 
 type Argument = string | number | Buffer;
 
@@ -29,6 +32,10 @@ async function within(timeoutMs: number, work: Promise<unknown>): Promise<void> 
     alarm.set(timeoutMs, () => reject(new Error(`no answer in ${timeoutMs} ms`)));
   });
   await Promise.race([work, timeout]).finally(() => alarm.clear());
+}
+
+export function toBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 /** ioredis listens for a socket's first error only. A TLS socket's second would end the process. */
@@ -59,8 +66,8 @@ export class Lease {
     this.#options = options;
     this.#endpoint = parseRedisUrl(options.url);
     this.#listener = listener;
-    this.#keys = KEY_NAMES.map((name) => `{${options.prefix}}:${name}`);
-    this.#channels = `${options.prefix}:`;
+    this.#keys = KEY_NAMES.map((name) => this.#keyOf(name));
+    this.#channels = `${options.prefix}:${CLUSTER_VERSION}:`;
     this.#commands = this.#createClient();
     this.#subscriber = this.#createClient();
     this.#subscriber.on('messageBuffer', (channel: Buffer, message: Buffer) => {
@@ -104,10 +111,24 @@ export class Lease {
 
   send(leaseId: string, packet: Uint8Array): void {
     if (!this.isHeld) return;
-    const buffer = Buffer.from(packet.buffer, packet.byteOffset, packet.length);
-    void this.#runOrLose('sendPacket', leaseId, buffer).then((receivers) => {
+    void this.#runOrLose('sendPacket', leaseId, toBuffer(packet)).then((receivers) => {
       if (receivers === 0) this.#listener.peerGone(leaseId);
     });
+  }
+
+  /** Runs a script on the journal of a room that this lease owns. Resolves to nothing if it is lost. */
+  async runOnJournal(name: ScriptName, roomId: string, ...args: Argument[]): Promise<unknown> {
+    if (this.#state !== 'held') return undefined;
+    const keys = [...this.#keys, this.#keyOf(`journal:${roomId}`)];
+    return this.#runOn(keys, name, [roomId, ...args]).catch((error: unknown) => this.#lose(error));
+  }
+
+  /** Rejects with an error that is safe to log. */
+  async readJournal(roomId: string): Promise<Uint8Array[]> {
+    const items = await this.#commands
+      .xrangeBuffer(this.#keyOf(`journal:${roomId}`), '-', '+')
+      .catch((error: unknown) => Promise.reject(new Error(this.#describe(error))));
+    return items.map(([, [, entry = NO_BYTES]]) => entry);
   }
 
   /** Frees the rooms at once if Redis can be told, and otherwise leaves them to expire. */
@@ -168,9 +189,16 @@ export class Lease {
     this.#extendFrom(askedAt);
   }
 
-  // Never by digest: Redis may drop a cached script, and the retry would run out of order.
+  #keyOf(name: string): string {
+    return `{${this.#options.prefix}}:${CLUSTER_VERSION}:${name}`;
+  }
+
   #run(name: ScriptName, ...args: Argument[]): Promise<unknown> {
-    const keys = this.#keys;
+    return this.#runOn(this.#keys, name, args);
+  }
+
+  // Never by digest: Redis may drop a cached script, and the retry would run out of order.
+  #runOn(keys: readonly string[], name: ScriptName, args: Argument[]): Promise<unknown> {
     return this.#commands.eval(
       SCRIPTS[name],
       keys.length,

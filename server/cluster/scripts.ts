@@ -40,6 +40,12 @@ for _, lease in ipairs(redis.call('ZRANGEBYSCORE', leases, '-inf', now)) do
 end
 `;
 
+/** For the scripts that take a room id, and its journal as a fourth key. */
+const OWNER = `${PRELUDE}${FENCE}
+local journal = KEYS[4]
+if redis.call('HGET', owners, ARGV[3]) ~= me then return redis.error_reply('ERR the room has moved') end
+`;
+
 export const SCRIPTS = {
   /** Takes the lease's duration, and the id of this relay's previous lease, which it gives up. */
   acquireLease: `${PRELUDE}
@@ -67,6 +73,22 @@ return me`,
   /** Takes a room id. */
   releaseRoom: `${PRELUDE}${FENCE}${RELEASE}
 release(me, ARGV[3])`,
+
+  /** Takes a lifetime, an index and an entry. Answers as `JournalStore.append` does. */
+  appendToJournal: `${OWNER}
+if ARGV[5] == '0' then redis.call('DEL', journal) end
+if redis.pcall('XLEN', journal) ~= tonumber(ARGV[5]) then return 'moved' end
+if type(redis.pcall('XADD', journal, '*', 'entry', ARGV[6])) ~= 'string' then return 'refused' end
+redis.call('PEXPIRE', journal, ARGV[4])
+return 'added'`,
+
+  /** Takes a lifetime and a length. Returns 1 if the journal has that length. */
+  keepJournal: `${OWNER}
+redis.call('PEXPIRE', journal, ARGV[4])
+return redis.pcall('XLEN', journal) == tonumber(ARGV[5])`,
+
+  removeJournal: `${OWNER}
+redis.call('DEL', journal)`,
 
   /** Takes a lease id and a packet. Returns 0 if that lease's holder is gone. */
   sendPacket: `${PRELUDE}${FENCE}

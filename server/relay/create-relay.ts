@@ -17,6 +17,9 @@ function observerFor(metrics: Metrics, { logger }: Settings): HubObserver {
       const fields = { room: roomLabel(roomId), outcome, size, durationMs: Math.round(durationMs) };
       logger[outcome === 'failure' ? 'info' : 'debug'](fields, 'attempt ended');
     },
+    seatResumed(): void {
+      metrics.traffic.resumes++;
+    },
     messageForwarded(_bytes, recipients): void {
       metrics.traffic.messages++;
       metrics.traffic.deliveries += recipients;
@@ -81,6 +84,7 @@ export class RelayService {
     metrics.addGauge('connections', 'Open member sockets', () => gateway.connectionCount);
     metrics.addGauge('rooms', 'Rooms that this relay runs', () => rooms.roomCount);
     metrics.addGauge('members', 'Seats in those rooms', () => rooms.memberCount);
+    metrics.addGauge('away_members', 'Those of them that are away', () => rooms.awayCount);
     this.relay = {
       get url(): string {
         return url();

@@ -7,6 +7,7 @@ export interface Traffic {
   bytesSent: number;
   messages: number;
   deliveries: number;
+  resumes: number;
 }
 
 const PREFIX = 'conclave_';
@@ -15,6 +16,7 @@ const TRAFFIC_COUNTERS: readonly (readonly [keyof Traffic, name: string, help: s
   ['bytesSent', 'sent_bytes_total', 'Bytes in frames to members'],
   ['messages', 'messages_total', 'Messages accepted from members'],
   ['deliveries', 'deliveries_total', 'Copies of those messages sent on'],
+  ['resumes', 'resumes_total', 'Connections that took their seat back'],
 ];
 
 // These collectors cannot be stopped, so all relays share one set, started at the first scrape.
@@ -30,7 +32,13 @@ function processMetrics(): Promise<string> {
 
 /** One relay's metrics. No label names a room or an address. */
 export class Metrics {
-  readonly traffic: Traffic = { bytesReceived: 0, bytesSent: 0, messages: 0, deliveries: 0 };
+  readonly traffic: Traffic = {
+    bytesReceived: 0,
+    bytesSent: 0,
+    messages: 0,
+    deliveries: 0,
+    resumes: 0,
+  };
   readonly #registry = new Registry();
   readonly #closes = new Counter({
     ...this.#describe('closes_total', 'Ended connections, by the close code that the relay sent'),

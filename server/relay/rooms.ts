@@ -12,6 +12,7 @@ export interface Rooms {
   /** Of the rooms that this process runs. */
   readonly roomCount: number;
   readonly memberCount: number;
+  readonly awayCount: number;
   /** Never throws: a member that cannot be seated has its link closed. */
   join(request: JoinRequest, link: Link): Inlet;
   close(): void | Promise<void>;
@@ -50,29 +51,33 @@ function guardedClock(logger: Logger): Clock {
 /** The hub on real time. A fault in it ends one room, not the process. */
 export class LocalRooms implements Rooms {
   readonly isServing = true;
-  readonly #hub: Hub;
+  readonly hub: Hub;
   readonly #logger: Logger;
 
   constructor({ limits, observer, logger }: RoomsEnvironment) {
-    this.#hub = new Hub({ limits, observer, clock: guardedClock(logger), randomBytes });
+    this.hub = new Hub({ limits, observer, clock: guardedClock(logger), randomBytes });
     this.#logger = logger;
   }
 
   get roomCount(): number {
-    return this.#hub.roomCount;
+    return this.hub.roomCount;
   }
 
   get memberCount(): number {
-    return this.#hub.memberCount;
+    return this.hub.memberCount;
+  }
+
+  get awayCount(): number {
+    return this.hub.awayCount;
   }
 
   has(roomId: string): boolean {
-    return this.#hub.hasRoom(roomId);
+    return this.hub.hasRoom(roomId);
   }
 
   join(request: JoinRequest, link: Link): Inlet {
     try {
-      return this.#guard(request.roomId, this.#hub.join(request, link));
+      return this.#guard(request.roomId, this.hub.join(request, link));
     } catch (error) {
       if (error instanceof Violation) {
         link.close(error.code, error.message);
@@ -85,7 +90,7 @@ export class LocalRooms implements Rooms {
   }
 
   close(reason = RESTARTING): void {
-    this.#hub.closeAll(CLOSE.restarting, reason);
+    this.hub.closeAll(CLOSE.restarting, reason);
   }
 
   #guard(roomId: string, inlet: Inlet): Inlet {
@@ -109,6 +114,6 @@ export class LocalRooms implements Rooms {
 
   #abandon(roomId: string, error: unknown): void {
     this.#logger.error({ err: error, room: roomLabel(roomId) }, 'a room failed');
-    this.#hub.closeRoom(roomId, CLOSE.internalError, FAILED);
+    this.hub.closeRoom(roomId, CLOSE.internalError, FAILED);
   }
 }

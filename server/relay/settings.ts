@@ -18,6 +18,9 @@ export const MAX_PORT = 65_535;
 export const MAX_TRUSTED_PROXIES = 16;
 export const LEASE_RANGE_MS = [500, 600_000] as const;
 const DEFAULT_LEASE_MS = 10_000;
+/** A quarter of the most is the longest string that Redis takes. */
+export const JOURNAL_RANGE_BYTES = [2 ** 16, 2 ** 31] as const;
+export const DEFAULT_JOURNAL_BYTES = 2 ** 29;
 
 export interface Endpoint {
   readonly port: number;
@@ -88,13 +91,15 @@ function resolveMetrics(metrics: RelayOptions['metrics']): Settings['metrics'] {
 function resolveRedis(redis: RelayOptions['redis']): Settings['redis'] {
   if (redis === undefined) return undefined;
   const given: RedisOptions = typeof redis === 'string' ? { url: redis } : redis;
-  checkOptions('redis', given, ['url', 'prefix', 'leaseMs']);
+  checkOptions('redis', given, ['url', 'prefix', 'leaseMs', 'maxJournalBytes']);
   const { url, prefix = 'pq-conclave', leaseMs = DEFAULT_LEASE_MS } = given;
+  const { maxJournalBytes = DEFAULT_JOURNAL_BYTES } = given;
   checkString('redis.url', url);
   parseRedisUrl(url);
   checkString('redis.prefix', prefix);
   checkInteger('redis.leaseMs', leaseMs, ...LEASE_RANGE_MS);
-  return { url, prefix, leaseMs };
+  checkInteger('redis.maxJournalBytes', maxJournalBytes, ...JOURNAL_RANGE_BYTES);
+  return { url, prefix, leaseMs, maxJournalBytes };
 }
 
 function checkTls(tls: unknown): void {

@@ -28,6 +28,8 @@ export interface RedisOptions {
   prefix?: string;
   /** How long a dead relay keeps its rooms. Ten seconds by default. */
   leaseMs?: number;
+  /** What this relay's rooms may keep in Redis, so that they outlive it. 512 MiB by default. */
+  maxJournalBytes?: number;
 }
 
 export interface RelayOptions {
