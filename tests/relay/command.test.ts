@@ -46,6 +46,8 @@ describe('flags', () => {
     ['', { CONCLAVE_JWT_SECRET: '' }, 'CONCLAVE_JWT_SECRET is empty'],
     ['--jwt-issuer app', {}, 'needs --jwt-secret'],
     ['--redis-prefix x', {}, 'needs --redis'],
+    ['--redis-max-journal-bytes 100000', {}, 'needs --redis'],
+    ['--min-wire-version 3', {}, '--min-wire-version'],
     ['--metrics some', {}, 'one of local, public, off'],
     ['--tls-cert no-such-file', {}, '--tls-cert cannot be read'],
     ['--tls-cert package.json', {}, 'needs --tls-key'],

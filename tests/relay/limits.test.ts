@@ -7,7 +7,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { fitReason } from '../../server/relay/member-socket.js';
 import { encode } from '../../src/base/codec.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
-import { memberFrames } from '../../src/wire/frames.js';
+import { oldMemberFrames } from '../../src/wire/old-frames.js';
 import { failure } from '../support/failure.js';
 import { replaceSystemClock } from '../support/system-clock.js';
 import {
@@ -31,15 +31,15 @@ describe('bad frames', () => {
       limits: { maxFrameBytes: 20_000, maxKeyBytes: 8000 },
     });
     const members = await gather([relay.url, relay.url]);
-    const whole = encode(memberFrames, joinFrame());
+    const whole = encode(oldMemberFrames, joinFrame());
     const cases: [string | Uint8Array, number][] = [
       ['text', CLOSE.malformed],
       [new Uint8Array(), CLOSE.malformed],
       [whole.subarray(0, 50), CLOSE.malformed],
-      [encode(memberFrames, { type: 'ping' }), CLOSE.malformed],
+      [encode(oldMemberFrames, { type: 'ping' }), CLOSE.malformed],
       [Uint8Array.of(99, ...whole.subarray(1)), CLOSE.versionMismatch],
       [new Uint8Array(20_001), CLOSE.frameTooLarge],
-      [encode(memberFrames, joinFrame({ kemKey: new Uint8Array(8000) })), CLOSE.frameTooLarge],
+      [encode(oldMemberFrames, joinFrame({ kemKey: new Uint8Array(8000) })), CLOSE.frameTooLarge],
     ];
     for (const [frame, code] of cases) {
       const client = await connect(relay.url);
@@ -144,9 +144,10 @@ describe('counts', () => {
 
 describe('rates and backlogs', () => {
   test('a sender that ignores its window is cut off', async () => {
-    replaceSystemClock();
+    const clock = replaceSystemClock();
     const relay = await startRelay({ limits: { messagesPerSecond: 1 } });
     const client = await (await connect(relay.url)).join();
+    await clock.advance(0);
     await eventually(() => expect(client.count('bundle')).toBe(1));
     for (let i = 0; i < 200; i++) client.send({ type: 'send', message: Uint8Array.of(i) });
     expect(await client.code).toBe(CLOSE.rateLimited);
@@ -173,13 +174,15 @@ describe('rates and backlogs', () => {
       expect(await metric(relay, 'attempts_total{outcome="epoch"}')).toBe(2),
     );
 
+    const isToldOfIt = () =>
+      sender.frames.some((it) => it.type === 'departed' || it.removed?.length);
     reader.socket.pause();
     // The kernel's buffers fill first, and their size varies.
-    for (let sent = 0; sent < 500 && sender.count('departed') === 0; sent++) {
+    for (let sent = 0; sent < 500 && !isToldOfIt(); sent++) {
       sender.send({ type: 'send', message: new Uint8Array(500_000) });
       while (sender.count('acknowledge') <= sent) await once(sender.socket, 'message');
     }
-    expect(sender.count('departed')).toBe(1);
+    expect(isToldOfIt()).toBe(true);
     reader.socket.resume();
     expect(await reader.code).toBe(CLOSE.tooSlow);
     expect(await metric(relay, 'members')).toBe(1);
@@ -218,6 +221,7 @@ describe('deadlines', () => {
     for (let i = 0; i < 3; i++)
       clients.push(await (await connect(relay.url, { autoPong: false })).join());
     const [answering, sending, dead] = clients;
+    await clock.advance(0);
     await eventually(async () =>
       expect(await metric(relay, 'attempts_total{outcome="epoch"}')).toBe(3),
     );

@@ -1,19 +1,20 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer as createTlsServer } from 'node:tls';
 import { inspect } from 'node:util';
-import { Redis } from 'ioredis';
 import { createInvite } from 'pq-conclave';
 import { createRelay } from 'pq-conclave/relay';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Lease } from '../../server/cluster/lease.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
+import { ROOM_ID_LABEL } from '../../src/wire/limits.js';
 import { failure } from '../support/failure.js';
 import { selfSigned } from './support/certificate.js';
 import {
   eventually,
   expectAllHear,
   gather,
+  idsOf,
   join,
   metric,
   oneKey,
@@ -22,6 +23,7 @@ import {
 } from './support/members.js';
 import {
   bundledProgram,
+  inspector,
   REDIS_PASSWORD,
   relayCommand,
   startRedis,
@@ -29,6 +31,7 @@ import {
 } from './support/processes.js';
 import { tcpProxy } from './support/proxy.js';
 import { connect, refusal } from './support/raw-client.js';
+import { takeSeat } from './support/raw-seat.js';
 
 // Short enough to wait out, and long enough to be renewed on a busy machine.
 const LEASE_MS = 4000;
@@ -36,12 +39,6 @@ const LONG_LEASE_MS = 600_000;
 
 const command = relayCommand();
 const shortLife = bundledProgram('tests/relay/support/short-life.ts');
-
-function inspector(url: string) {
-  const client = new Redis(url).on('error', () => undefined);
-  onTestFinished(() => client.disconnect());
-  return client;
-}
 
 async function acquireLease(url: string) {
   const causes: string[] = [];
@@ -51,79 +48,6 @@ async function acquireLease(url: string) {
   await lease.acquire('');
   return { lease, causes };
 }
-
-async function twoProcesses(leaseMs: number) {
-  const redis = await startRedis();
-  const args = ['--redis', redis.url, '--redis-lease-ms', String(leaseMs), '--log-level', 'debug'];
-  const [owner, other] = await Promise.all([command.listen(args), command.listen(args)]);
-  return { redis, owner, other };
-}
-
-/** Seats members on `other`, in a room that `owner` runs but has no member in. */
-async function roomOwnedBy(owner: { url: string }, other: { url: string }) {
-  const [founder, ...members] = await gather([owner.url, other.url, other.url]);
-  await founder.room.leave();
-  const before = await oneKey(members);
-  expect([await metric(owner, 'rooms'), await metric(other, 'rooms')]).toEqual([1, 0]);
-  return { members, before };
-}
-
-describe('two relay processes', () => {
-  test('serve one room, and again after Redis restarts', async () => {
-    const { redis, owner, other } = await twoProcesses(LONG_LEASE_MS);
-    const members = await gather([owner.url, other.url, other.url, owner.url]);
-    const before = await oneKey(members);
-    expect([await metric(owner, 'members'), await metric(other, 'forwarded_members')]).toEqual([
-      4, 2,
-    ]);
-    await expectAllHear(members, 'from the owner');
-    await expectAllHear(members.slice(1), 'from the other');
-
-    redis.signal('SIGKILL');
-    await redis.exited;
-    await eventually(async () => expect(await metric(other, 'healthy')).toBe(0));
-    expect(await refusal(other.url)).toBe(CLOSE.restarting);
-    await startRedis(redis.port);
-    await oneKey(members, before);
-    await expectAllHear(members, 'after the restart');
-    for (const relay of [owner, other]) await relay.printed(/lease lost/);
-    expect(owner.output() + other.output()).not.toContain('horse');
-  });
-
-  test('move a room when its owner is killed', async () => {
-    const { owner, other } = await twoProcesses(LEASE_MS);
-    const { members, before } = await roomOwnedBy(owner, other);
-    owner.signal('SIGKILL');
-    await oneKey(members, before);
-    expect(members[0].warnings[0]).toContain('1012');
-    await expectAllHear(members, 'after the crash');
-  });
-
-  test('move a room without waiting for the lease when its owner drains', async () => {
-    const { owner, other } = await twoProcesses(LONG_LEASE_MS);
-    const { members, before } = await roomOwnedBy(owner, other);
-    owner.signal('SIGTERM');
-    expect(await owner.exited).toBe(0);
-    await oneKey(members, before);
-  });
-
-  test('an owner paused past its lease serves nothing more, and rejoins', async () => {
-    const { owner, other } = await twoProcesses(LEASE_MS);
-    const bystander = await (await connect(owner.url)).join();
-    const members = await gather([owner.url, other.url, other.url]);
-    const before = await oneKey(members);
-
-    owner.signal('SIGSTOP');
-    const interim = await oneKey(members.slice(1), before);
-    bystander.send({ type: 'ping' });
-    owner.signal('SIGCONT');
-    expect(await bystander.code).toBe(CLOSE.restarting);
-    expect(bystander.count('pong')).toBe(0);
-    await oneKey(members, interim);
-    await expectAllHear(members, 'after the pause');
-    expect([await metric(owner, 'rooms'), await metric(other, 'rooms')]).toEqual([0, 1]);
-  });
-});
 
 describe('relays on one Redis', () => {
   async function cluster(size: number, limits = {}) {
@@ -141,9 +65,9 @@ describe('relays on one Redis', () => {
     const members = await Promise.all([...urls, ...urls].map((it) => join(it, { invite })));
     await oneKey(members);
     const redis = inspector(url);
-    expect(await redis.hlen('{pq-conclave}:owners')).toBe(1);
+    expect(await redis.hlen('{pq-conclave}:2:owners')).toBe(1);
     await Promise.all(members.map(({ room }) => room.leave()));
-    await eventually(async () => expect(await redis.keys('*')).toEqual(['{pq-conclave}:leases']));
+    await eventually(async () => expect(await redis.keys('*')).toEqual(['{pq-conclave}:2:leases']));
     await Promise.all(relays.map((relay) => relay.close()));
     await eventually(async () => expect(await redis.keys('*')).toEqual([]));
   });
@@ -174,6 +98,35 @@ describe('relays on one Redis', () => {
     expect(seen).not.toContain('the-token');
   });
 
+  test('give Redis no token, access proof or resume secret, in packets or journals', async () => {
+    const proxy = await tcpProxy((await startRedis()).url);
+    const redis = { url: proxy.url, leaseMs: LONG_LEASE_MS };
+    const [accessProof, token] = [randomBytes(32), randomBytes(32)];
+    const seats = [];
+    for (let i = 0; i < 2; i++) {
+      seats.push(await takeSeat((await startRelay({ redis })).url, { accessProof, token }));
+    }
+    await seats[1].keyed();
+    const isSeen = (bytes) => proxy.traffic().includes(bytes);
+    for (const { join } of seats) {
+      const fields = [join.card, join.token, join.accessProof, join.resumeSecret];
+      expect(fields.map(isSeen)).toEqual([true, false, false, false]);
+    }
+  });
+
+  test('leave the keys and channels of the first release alone', async () => {
+    const { url, urls } = await cluster(1);
+    const redis = inspector(url);
+    const accessProof = randomBytes(32);
+    const roomId = createHash('sha256').update(ROOM_ID_LABEL).update(accessProof).digest('hex');
+    await redis.zadd('{pq-conclave}:leases', Date.now() + LONG_LEASE_MS, 'old');
+    await redis.hset('{pq-conclave}:owners', roomId, 'old');
+    await (await takeSeat(urls[0], { accessProof })).keyed();
+    expect(await redis.hget('{pq-conclave}:owners', roomId)).toBe('old');
+    expect(await redis.hkeys('{pq-conclave}:2:owners')).toEqual([roomId]);
+    expect(await redis.publish('pq-conclave:ended', 'old')).toBe(0);
+  });
+
   test('with different prefixes share nothing', async () => {
     const { url } = await startRedis();
     const accessProof = randomBytes(32);
@@ -187,10 +140,11 @@ describe('relays on one Redis', () => {
   test('recover when Redis drops their subscriptions', async () => {
     const { url, urls } = await cluster(2);
     const members = await gather(urls);
-    const before = await oneKey(members);
+    const ids = idsOf(members);
     await inspector(url).client('KILL', 'TYPE', 'PUBSUB');
-    await oneKey(members, before);
+    await eventually(() => members.forEach(({ warnings }) => expect(warnings).not.toEqual([])));
     await expectAllHear(members, 'again');
+    expect(idsOf(members)).toEqual(ids);
   });
 
   test('one that hears nothing from Redis closes its members, and comes back', async () => {
@@ -213,7 +167,7 @@ describe('relays on one Redis', () => {
     const { url } = await startRedis();
     const { lease, causes } = await acquireLease(url);
     expect(await lease.claim('first')).toBe(lease.id);
-    await inspector(url).zadd('{p}:leases', 1, lease.id);
+    await inspector(url).zadd('{p}:2:leases', 1, lease.id);
     expect(lease.isHeld).toBe(true);
     expect(await lease.claim('second')).toBeUndefined();
     expect(causes).toEqual([expect.stringContaining('lapsed')]);
@@ -230,15 +184,15 @@ describe('relays on one Redis', () => {
     lease.release('room');
     expect(await lease.claim('room')).toBe(lease.id);
     await lease.claim('another');
-    expect(await redis.hget('{p}:owners', 'room')).toBe(lease.id);
+    expect(await redis.hget('{p}:2:owners', 'room')).toBe(lease.id);
   });
 
   test('a lease does not offer to be handed over to another connection', async () => {
     const { url } = await startRedis();
     const proxy = await tcpProxy(url);
     await acquireLease(proxy.url);
-    expect(proxy.traffic()).toMatch(/subscribe/i);
-    expect(proxy.traffic()).not.toMatch(/maint_notifications/i);
+    expect(String(proxy.traffic())).toMatch(/subscribe/i);
+    expect(String(proxy.traffic())).not.toMatch(/maint_notifications/i);
   });
 
   test('a URL may name a user and a database', async () => {
@@ -250,7 +204,7 @@ describe('relays on one Redis', () => {
       `127.0.0.1:${port}?username=a:b&password=100%25&db=3&family=4`,
     ]) {
       const { lease } = await acquireLease(`redis://${rest}`);
-      expect(await redis.zscore('{p}:leases', lease.id)).not.toBeNull();
+      expect(await redis.zscore('{p}:2:leases', lease.id)).not.toBeNull();
     }
   });
 

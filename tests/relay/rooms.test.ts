@@ -1,11 +1,12 @@
 import { createIdentity, createInvite, type Identity } from 'pq-conclave';
 import { describe, expect, test } from 'vitest';
 import { checkIdentity } from '../../src/identity/identity.js';
-import { relayFrames } from '../../src/wire/frames.js';
+import { oldRelayFrames } from '../../src/wire/old-frames.js';
 import {
   eventually,
   expectAllHear,
   gather,
+  idsOf,
   join,
   metric,
   oneKey,
@@ -67,21 +68,22 @@ describe('real members over real sockets', () => {
       await eventually(() => expect(reader.count('deliver')).toBe(before + 1));
       const frame = reader.frames.findLast((it) => it.type === 'deliver')!;
       expect(message.equals(frame.message)).toBe(true);
-      return relayFrames.size(frame);
+      return oldRelayFrames.size(frame);
     };
     const overhead = await deliver(0);
     for (const length of [125, 126, 65_535, 65_536, 131_073])
       expect(await deliver(length - overhead)).toBe(length);
   });
 
-  test('a dropped socket ends in one new key', async () => {
+  test('a dropped socket is resumed, and loses nothing', async () => {
     const relay = await startRelay();
     const proxy = await tcpProxy(relay.url);
     const members = await gather([proxy.url, relay.url, relay.url]);
-    const before = await oneKey(members);
+    const ids = idsOf(members);
     proxy.cut();
-    await oneKey(members, before);
+    await expectAllHear(members.toReversed(), 'meanwhile');
     await expectAllHear(members, 'back again');
+    expect([idsOf(members), await metric(relay, 'resumes_total')]).toEqual([ids, 1]);
   });
 
   test('a relay restart ends in one new key', async () => {
@@ -89,9 +91,11 @@ describe('real members over real sockets', () => {
     const relay = await startRelay({ port });
     const members = await gather([relay.url, relay.url, relay.url]);
     const before = await oneKey(members);
+    const ids = idsOf(members);
     await relay.close();
     await startRelay({ port });
     await oneKey(members, before);
+    expect(idsOf(members)).toEqual(ids);
     for (const { warnings } of members) expect(warnings[0]).toContain('1012');
     await expectAllHear(members, 'back again');
   });

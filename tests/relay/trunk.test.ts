@@ -4,9 +4,11 @@ import { Trunk, WINDOW_BYTES } from '../../server/cluster/trunk.js';
 import { Outbox } from '../../server/cluster/outbox.js';
 import { batchLayout, type Packet, RECORD } from '../../server/cluster/packets.js';
 import { Peer } from '../../server/cluster/peer.js';
+import { readJoin } from '../../server/hub/hub.js';
 import { DEFAULT_LIMITS } from '../../server/relay/limits.js';
-import { decode } from '../../src/base/codec.js';
+import { decode, encode } from '../../src/base/codec.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
+import { oldMemberFrames } from '../../src/wire/old-frames.js';
 import { VirtualClock } from '../support/virtual-clock.js';
 import { joinFrame } from './support/raw-client.js';
 
@@ -105,10 +107,10 @@ test('a member that floods the way to its owner is closed, and no other', () => 
   });
   const codes: number[][] = [[], []];
   const [flooder, other] = codes.map((seen) =>
-    peer.forward(
-      { roomId: 'a', frame: joinFrame() },
-      { send: unused, close: (code) => seen.push(code) },
-    ),
+    peer.forward(readJoin(encode(oldMemberFrames, joinFrame())), {
+      send: unused,
+      close: (code) => seen.push(code),
+    }),
   );
   for (let i = 0; i < 100; i++) flooder.receive(new Uint8Array(100_000));
   other.receive(new Uint8Array(100_000));

@@ -53,11 +53,15 @@ export async function join(relay: string, options: Partial<JoinOptions> = {}) {
   });
   onTestFinished(() => room.leave());
   const heard: unknown[] = [];
+  const gaps: unknown[] = [];
   const warnings: string[] = [];
   room.on('message', ({ data }) => heard.push(data));
   room.on('warning', ({ message }) => warnings.push(message));
-  return { room, heard, warnings };
+  room.on('gap', (gap) => gaps.push(gap));
+  return { room, heard, warnings, gaps };
 }
+
+export const idsOf = (members: TestMember[]) => members.map(({ room }) => room.self.id);
 
 /** One member for each URL, in one room. The first is seated before the others. */
 export async function gather([first, ...rest]: string[], options: Partial<JoinOptions> = {}) {

@@ -7,6 +7,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { Redis } from 'ioredis';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { fromRoot } from '../../../scripts/support/paths.js';
 import { selfSigned } from './certificate.js';
@@ -120,6 +121,12 @@ export async function startRedis(port?: number, more = {}) {
     port,
     url: `redis://:${encodeURIComponent(REDIS_PASSWORD)}@127.0.0.1:${port}`,
   };
+}
+
+export function inspector(url: string) {
+  const client = new Redis(url).on('error', () => undefined);
+  onTestFinished(() => client.disconnect());
+  return client;
 }
 
 /** Resolves to nothing if this redis-server was built without TLS. */

@@ -3,14 +3,14 @@ import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { onTestFinished } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 
-/** A TCP proxy to a loopback port, whose connections can be cut or frozen. */
+/** A TCP proxy to a loopback port, whose connections can be cut or frozen, and new ones sent elsewhere. */
 export async function tcpProxy(targetUrl: string) {
   const sockets = new Set<Socket>();
   let isFrozen = false;
-  let traffic = '';
+  const traffic: Buffer[] = [];
   const server = createServer((near) => {
     const far = connect(Number(new URL(targetUrl).port), '127.0.0.1');
-    near.on('data', (data) => (traffic += data));
+    near.on('data', (data) => traffic.push(data));
     for (const [from, to] of [
       [near, far],
       [far, near],
@@ -32,7 +32,14 @@ export async function tcpProxy(targetUrl: string) {
   });
   const url = new URL(targetUrl);
   url.port = String((server.address() as AddressInfo).port);
-  return { url: url.href, cut, freeze: () => (isFrozen = true), traffic: () => traffic };
+  const retarget = (to: string) => (targetUrl = to);
+  return {
+    url: url.href,
+    cut,
+    retarget,
+    freeze: () => (isFrozen = true),
+    traffic: () => Buffer.concat(traffic),
+  };
 }
 
 /** A WebSocket proxy that keeps every request and frame, unmasked. */

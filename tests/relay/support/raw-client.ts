@@ -1,19 +1,13 @@
-// A WebSocket that speaks the wire format with no cryptography, to reach the relay's limits.
+// A WebSocket that speaks wire version 1 with no cryptography, to reach the relay's limits.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { expect, onTestFinished } from 'vitest';
 import { type ClientOptions, WebSocket } from 'ws';
 import { decode, encode } from '../../../src/base/codec.js';
-import {
-  type FrameOf,
-  type MemberFrame,
-  memberFrames,
-  type RelayFrame,
-  relayFrames,
-} from '../../../src/wire/frames.js';
+import { oldMemberFrames, oldRelayFrames } from '../../../src/wire/old-frames.js';
 import { eventually } from './members.js';
 
-export const joinFrame = (fields: Partial<FrameOf<'join'>> = {}): FrameOf<'join'> => ({
+export const joinFrame = (fields = {}) => ({
   type: 'join',
   accessProof: randomBytes(32),
   token: new Uint8Array(),
@@ -25,39 +19,47 @@ export const joinFrame = (fields: Partial<FrameOf<'join'>> = {}): FrameOf<'join'
   ...fields,
 });
 
-export async function connect(url: string, options: ClientOptions = {}) {
+/** Keeps every frame that comes, and gives it to `answer`. */
+export async function openSocket(url: string, options: ClientOptions, { up, down, answer }) {
   const socket = new WebSocket(url, options);
   onTestFinished(() => socket.terminate());
-  const frames: RelayFrame[] = [];
-  const send = (frame: MemberFrame) => socket.send(encode(memberFrames, frame));
+  const frames = [];
   const closed = new Promise<{ code: number; reason: string }>((resolve) =>
     socket.on('close', (code, reason) => resolve({ code, reason: String(reason) })),
   );
-  const client = {
+  socket.on('message', (data: Buffer) => {
+    frames.push(decode(down, data));
+    answer(frames.at(-1));
+  });
+  await once(socket, 'open');
+  socket.on('error', () => undefined);
+  return {
     socket,
     frames,
-    send,
+    send: (frame) => socket.send(encode(up, frame)),
     closed,
     code: closed.then(({ code }) => code),
+    count: (type: string) => frames.filter((frame) => frame.type === type).length,
+  };
+}
+
+export async function connect(url: string, options: ClientOptions = {}) {
+  // The shortest handshake that the relay accepts.
+  const answer = ({ type }) => {
+    if (!client.answersRounds) return;
+    if (type === 'attempt')
+      client.send({ type: 'submit', broadcast: new Uint8Array(), directs: [] });
+    if (type === 'bundle') client.send({ type: 'done' });
+  };
+  const client = {
+    ...(await openSocket(url, options, { up: oldMemberFrames, down: oldRelayFrames, answer })),
     answersRounds: true,
-    count: (type: RelayFrame['type']) => frames.filter((frame) => frame.type === type).length,
-    async join(fields: Partial<FrameOf<'join'>> = {}) {
-      send(joinFrame(fields));
+    async join(fields = {}) {
+      client.send(joinFrame(fields));
       await eventually(() => expect(client.count('welcome')).toBe(1));
       return client;
     },
   };
-  socket.on('message', (data: Buffer) => {
-    const frame = decode(relayFrames, data);
-    frames.push(frame);
-    if (!client.answersRounds) return;
-    // The shortest handshake that the relay accepts.
-    if (frame.type === 'attempt')
-      send({ type: 'submit', broadcast: new Uint8Array(), directs: [] });
-    if (frame.type === 'bundle') send({ type: 'done' });
-  });
-  await once(socket, 'open');
-  socket.on('error', () => undefined);
   return client;
 }
 
