@@ -111,19 +111,23 @@ export class Journal {
     }
   }
 
-  get #isRunning(): boolean {
+  #isRunning(): boolean {
     return this.#state === 'on' || this.#state === 'suspended';
   }
 
   #want(): void {
     this.#isWanted = true;
-    if (this.#isBusy) return;
+    this.#commitIfWanted();
+  }
+
+  #commitIfWanted(): void {
+    if (this.#isBusy || !this.#isWanted) return;
     this.#isBusy = true;
     this.#environment.defer(() => void this.#commit());
   }
 
   async #commit(): Promise<void> {
-    if (!this.#isRunning) return;
+    if (!this.#isRunning()) return;
     this.#isWanted = false;
     this.#pending = this.#held;
     this.#held = [];
@@ -134,10 +138,10 @@ export class Journal {
       // A journal that lags behind the members must not be found.
       await this.#remove();
     }
-    if (!this.#isRunning) return;
+    if (!this.#isRunning()) return;
     emit(this.#pending.splice(0));
     this.#isBusy = false;
-    if (this.#isWanted) this.#want();
+    this.#commitIfWanted();
   }
 
   /** Resolves to why the room cannot be written, if it cannot. */
@@ -198,7 +202,7 @@ export class Journal {
     const chain = this.#writer?.chain;
     const isKept = chain && (await this.#environment.store.keep(this.#roomId, chain.length));
     const room = this.#room();
-    if (!room || !this.#isRunning) return;
+    if (!room || !this.#isRunning()) return;
     if (isKept && chain.bytes <= 2 * entrySize(this.#createRecorder(room).take())) return;
     this.#state = 'on';
     this.#writer = undefined;
