@@ -4,7 +4,7 @@ import * as native from '@noble/hashes/webcrypto.js';
 import { ml_kem768_x25519 as xWing } from '@noble/post-quantum/hybrid.js';
 import { ml_dsa65 } from '@noble/post-quantum/ml-dsa.js';
 import { type Bytes, check, H, hex, join, open, PREFIX, Reader, same } from './notation.js';
-import { seal, u16, u32, u8 } from './notation.js';
+import { bytes, list, NOTHING, seal, u16, u32, u8 } from './notation.js';
 
 export type Commitment = 'hash' | 'kem';
 export type Identity = ReturnType<typeof readIdentity>;
@@ -66,9 +66,12 @@ export async function lockIdentity(text: string, passphrase: string, salt: Bytes
 }
 
 export function readInvite(text: string) {
-  const invite = readText('conclave-invite-1-', text);
+  const isNew = text.startsWith('conclave-invite-2-');
+  const invite = readText(`conclave-invite-${isNew ? 2 : 1}-`, text);
   const reader = new Reader(invite);
-  const hasHost = reader.flag();
+  const flags = reader.u8();
+  check((isNew ? [3, 4, 5, 7] : [0, 1]).includes(flags), "the flags are the version's");
+  const hasHost = (flags & 1) > 0;
   const suiteId = reader.take(8);
   reader.take(32);
   const host = hasHost ? reader.take(32) : undefined;
@@ -83,6 +86,8 @@ export function readInvite(text: string) {
     suiteId,
     commitment,
     host,
+    hostAdmits: (flags & 2) > 0,
+    isContributory: (flags & 4) > 0,
     accessProof,
     roomId: sha256(join(`${PREFIX}room id`, accessProof)),
     cardKey: H('card key', [invite]),
@@ -90,10 +95,19 @@ export function readInvite(text: string) {
   };
 }
 
-export function makeRecords(invite: Invite, identity: Identity, name: string, nonce: Bytes) {
+const padName = (...parts: (string | Bytes)[]): Bytes =>
+  join(...parts, new Uint8Array(255)).subarray(0, 255);
+
+/** Without `padding`, these are an old member's records. */
+export function makeRecords(
+  invite: Invite,
+  identity: Identity,
+  name: string,
+  nonce: Bytes,
+  padding = NOTHING,
+) {
   const seatKey = H('seat key', [invite.cardKey, nonce]);
-  const padded = Buffer.alloc(255);
-  const length = padded.write(name);
+  const [length, padded] = [Buffer.byteLength(name), padName(name, padding)];
   return {
     card: join(nonce, seal(seatKey, 0, join(identity.fingerprint, u8(length), padded))),
     kemKey: seal(seatKey, 1, join(signingKeyHash(identity.vk), identity.ek)),
@@ -107,9 +121,70 @@ export function openCard(invite: Invite, card: Bytes) {
   const reader = new Reader(open(seatKey, 0, card.subarray(16)));
   const fingerprint = reader.take(32);
   const length = reader.u8();
-  const name = reader.take(255).subarray(0, length).toString();
+  const padded = reader.take(255);
+  const name = padded.subarray(0, length).toString();
   reader.end();
-  return { id: H('card', [card]), nonce, seatKey, fingerprint, name };
+  return { id: H('card', [card]), nonce, seatKey, fingerprint, name, padded };
+}
+
+export interface Details {
+  hasPolicy: boolean;
+  salt: Bytes;
+  formerIds: Bytes[];
+  metadata?: string | Bytes;
+}
+
+const markOf = (invite: Invite, start: Bytes) =>
+  H('card mark', [invite.cardKey, start.subarray(0, 12)], 4);
+
+function commitmentTo(invite: Invite, details: Bytes) {
+  const digest = H('card details', [invite.cardKey, details], 44);
+  return {
+    nonce: join(digest.subarray(0, 12), markOf(invite, digest)),
+    padding: digest.subarray(12),
+  };
+}
+
+export function makeNewRecords(invite: Invite, identity: Identity, name: string, details: Details) {
+  const { hasPolicy, salt, formerIds, metadata } = details;
+  const kind = metadata === undefined ? 0 : typeof metadata === 'string' ? 1 : 2;
+  const encoded = join(
+    u8(2),
+    u8(Number(hasPolicy)),
+    salt,
+    list(formerIds),
+    u8(kind),
+    bytes(metadata ?? NOTHING),
+  );
+  const { nonce, padding } = commitmentTo(invite, encoded);
+  return {
+    ...makeRecords(invite, identity, name, nonce, padding),
+    details: seal(H('seat key', [invite.cardKey, nonce]), 3, encoded),
+  };
+}
+
+/** Gives nothing for an old member's card. */
+export function openDetails(invite: Invite, card: Card, record: Bytes): Details | undefined {
+  if (!same(markOf(invite, card.nonce), card.nonce.subarray(12))) return undefined;
+  check(record.length >= 16, 'a marked card has details');
+  const encoded = open(card.seatKey, 3, record);
+  const { nonce, padding } = commitmentTo(invite, encoded);
+  check(
+    same(nonce, card.nonce) && same(padName(card.name, padding), card.padded),
+    'the card names these details',
+  );
+  const reader = new Reader(encoded);
+  check(reader.u8() === 2, 'the details are of version 2');
+  const [hasPolicy, salt, formerIds] = [
+    reader.flag(),
+    reader.take(16),
+    reader.list(() => reader.take(32)),
+  ];
+  const [kind, data] = [reader.choice(['none', 'text', 'bytes'] as const), reader.bytes()];
+  reader.end();
+  check(formerIds.length <= 16 && data.length <= 4096, 'the details are within their limits');
+  const metadata = { none: undefined, text: data.toString(), bytes: Uint8Array.from(data) }[kind];
+  return { hasPolicy, salt, formerIds, metadata };
 }
 
 export function openKemKey(card: Card, record: Bytes): Bytes {

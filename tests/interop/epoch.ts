@@ -1,11 +1,11 @@
-// "Epochs and messages" and "Removal and locking" in docs/protocol.md.
+// What derives from an epoch's secret, and the messages and notices of docs/protocol/version-1.md.
 import { ml_dsa65 } from '@noble/post-quantum/ml-dsa.js';
 import { fingerprintOf, type Identity, type Invite } from './credentials.js';
 import { kemKeyHash, signingKeyHash } from './credentials.js';
 import { type Bytes, bytes, check, H, join, list, open, PREFIX } from './notation.js';
 import { Reader, same, seal, u32, u8 } from './notation.js';
 
-export const KIND = { text: 0, bytes: 1, notice: 2 };
+export const KIND = { text: 0, bytes: 1, notice: 2, stream: 4 };
 const MESSAGE = { context: join(`${PREFIX}message`) };
 const NOTICE = { context: join(`${PREFIX}notice`) };
 
@@ -33,9 +33,15 @@ export class EpochKeys {
   }
 
   get safetyCode(): string[] {
-    const digest = Buffer.from(H('safety code', [this.secret], 30));
-    const group = (i: number) => String(digest.readUIntBE(5 * i, 5) % 100_000).padStart(5, '0');
-    return [0, 1, 2, 3, 4, 5].map(group);
+    return this.#digits('safety code', 6);
+  }
+
+  get longSafetyCode(): string[] {
+    return this.#digits('long safety code', 12);
+  }
+
+  burstKey(memberId: Bytes): Bytes {
+    return H('burst key', [this.secret, memberId]);
   }
 
   exportKey(label: string, length: number): Bytes {
@@ -66,6 +72,13 @@ export class EpochKeys {
     inner.end();
     outer.end();
     return { kind: header.at(-1)!, data };
+  }
+
+  #digits(label: string, length: number): string[] {
+    const digest = Buffer.from(H(label, [this.secret], 5 * length));
+    return Array.from({ length }, (_, i) =>
+      String(digest.readUIntBE(5 * i, 5) % 100_000).padStart(5, '0'),
+    );
   }
 
   #digest(sender: Sender, header: Bytes, data: Bytes): Bytes {

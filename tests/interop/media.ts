@@ -1,4 +1,4 @@
-// "Media keys" in docs/protocol.md, and as much of RFC 9605 as one Opus frame needs.
+// "Media keys" in docs/protocol/messages.md, and as much of RFC 9605 as one Opus frame needs.
 import { gcm } from '@noble/ciphers/aes.js';
 import { hkdf } from '@noble/hashes/hkdf.js';
 import { sha512 } from '@noble/hashes/sha2.js';

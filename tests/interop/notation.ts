@@ -6,6 +6,7 @@ export type Bytes = Uint8Array;
 type Part = Bytes | string;
 
 export const PREFIX = 'pq-conclave/1/';
+export const CONTEXT_2 = 'pq-conclave/2/';
 export const NOTHING: Bytes = new Uint8Array(0);
 
 export const join = (...parts: Part[]): Buffer => Buffer.concat(parts.map((p) => Buffer.from(p)));
@@ -17,6 +18,7 @@ export const u8 = (n: number): Bytes => Uint8Array.of(n);
 export const u16 = (n: number): Bytes => Uint8Array.of(n >>> 8, n);
 export const u32 = (n: number): Bytes => Uint8Array.of(n >>> 24, n >>> 16, n >>> 8, n);
 export const bytes = (value: Part): Bytes => join(u32(Buffer.byteLength(value)), value);
+export const short = (value: Part): Bytes => join(u8(Buffer.byteLength(value)), value);
 export const list = (items: Bytes[]): Bytes => join(u16(items.length), ...items);
 
 export function H(label: string, inputs: Part[], length = 32): Bytes {
@@ -34,6 +36,10 @@ export const open = (key: Bytes, n: number, sealed: Bytes): Bytes => cipher(key,
 export function check(condition: boolean, claim: string): asserts condition {
   if (!condition) throw new Error(`It is not true that ${claim}.`);
 }
+
+/** Only a failed check or a wrong AEAD tag is a refusal. Any other error is a fault in this code. */
+export const isRefusal = (error): boolean =>
+  /^It is not true that|^invalid tag/.test(error.message);
 
 export class Reader {
   #rest: Buffer;
@@ -58,6 +64,13 @@ export class Reader {
     return value === 1;
   };
   bytes = (): Buffer => this.take(this.u32());
+  short = (): Buffer => this.take(this.u8());
+  rest = (): Buffer => this.take(this.#rest.length);
+  choice = <T>(names: readonly T[]): T => {
+    const name = names[this.u8()];
+    check(name !== undefined, 'the choice is known');
+    return name;
+  };
   list = <T>(item: () => T): T[] => Array.from({ length: this.u16() }, item);
 
   end(): void {

@@ -1,4 +1,4 @@
-// "The ring" in docs/protocol.md, for attempts in which nothing fails.
+// docs/protocol/ring.md, for attempts in which nothing fails.
 import { gcm } from '@noble/ciphers/aes.js';
 import { randomBytes } from '@noble/hashes/utils.js';
 import { ml_kem768_x25519 as xWing } from '@noble/post-quantum/hybrid.js';
@@ -34,7 +34,12 @@ interface Attempt {
   invite: Invite;
   identity: Identity;
   attemptId: Bytes;
+  /** Of the ring. */
   memberIds: Bytes[];
+  /** Given if the ring leaves seats out. */
+  context?: Bytes;
+  /** Whether every card in the ring has details. */
+  isNew?: boolean;
   position: number;
   kemKeyAt(position: number): Bytes;
 }
@@ -56,7 +61,8 @@ export function* runRing(attempt: Attempt): Ring {
   const { invite, attemptId, memberIds, position, random } = attempt;
   const n = memberIds.length;
   const roster = join(...memberIds);
-  const context = H('context', [u32(1), invite.suiteId, invite.roomId, attemptId, roster]);
+  const context =
+    attempt.context ?? H('context', [u32(1), invite.suiteId, invite.roomId, attemptId, roster]);
   const secretOf = (keys: Bytes[]) =>
     H('epoch secret', [context, invite.scheduleSecret, join(...keys)]);
   if (n === 1) return { context, edgeKeys: [random.soleKey], secret: secretOf([random.soleKey]) };
@@ -154,7 +160,8 @@ function* broadcast({ memberIds, position }: Attempt, own: Bytes): Rounds<Bytes[
 
 function commit(attempt: Attempt, context: Bytes, i: number, opening: Bytes): Bytes {
   if (attempt.invite.commitment === 'hash') return P('commit', context, i, opening);
-  const coins = H('commit coins', [opening.subarray(32, 64)], COINS_LENGTH);
+  const hiding = attempt.isNew ? [attempt.invite.scheduleSecret] : [];
+  const coins = H('commit coins', [opening.subarray(32, 64), ...hiding], COINS_LENGTH);
   const { cipherText, sharedSecret } = xWing.encapsulate(attempt.kemKeyAt(i), coins);
   const aead = gcm(H('commit key', [sharedSecret]), opening.subarray(64), context);
   return join(cipherText, aead.encrypt(join(u32(i), opening.subarray(0, 32))));

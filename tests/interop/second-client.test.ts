@@ -1,124 +1,196 @@
-import { type ConclaveError, createIdentity, createInvite, joinRoom } from 'pq-conclave';
-import { ringSuite } from 'pq-conclave/group';
-import { createRelay } from 'pq-conclave/relay';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import type { Commitment } from './credentials.js';
+import { createIdentity } from 'pq-conclave';
+import { describe, expect, it } from 'vitest';
+import { eventually } from '../relay/support/members.js';
+import { failure } from '../support/failure.js';
+import { seeded } from '../support/seeded.js';
+import { fingerprintText } from './credentials.js';
+import { agree, meet } from './meeting.js';
 import { hex } from './notation.js';
-import { SecondClient } from './second-client.js';
+import { readNewNotice, readRulesText } from './notices.js';
+import { partsOf } from './streams.js';
 
-const until = (assertion: () => void) => vi.waitFor(assertion, { timeout: 30_000, interval: 10 });
+const { bytes } = seeded('second client');
+const idsOf = (members) => members.map(({ id }) => (typeof id === 'string' ? id : hex(id)));
+const fromHex = (text: string) => Buffer.from(text, 'hex').subarray(0, 32);
+const said = ({ id }, data, more = {}) => ({
+  from: id,
+  data,
+  topic: '',
+  isPrivate: false,
+  ...more,
+});
 
-/** A room of `size` whose second seat is the second client's, so it both joins and sees joins. */
-async function meet(size: number, commitment: Commitment, host?: 'library' | 'second client') {
-  const relay = await createRelay({ port: 0 });
-  onTestFinished(() => relay.close());
-  const suite = await ringSuite({ commitment });
-  const firstIdentity = await createIdentity({ suite });
-  const clientIdentity = await createIdentity({ suite });
-  const hostIdentity = host === 'library' ? firstIdentity : clientIdentity;
-  const invite = await createInvite(host ? { suite, host: hostIdentity } : { suite });
-
-  const warnings: ConclaveError[] = [];
-  async function joinWithLibrary(name: string, identity: typeof firstIdentity) {
-    const room = await joinRoom({ relay: relay.url, invite, identity, name, suite });
-    onTestFinished(() => room.leave());
-    const heard: unknown[] = [];
-    room.on('message', ({ from, data }) => heard.push({ from: from.id, data }));
-    room.on('gap', (gap) => heard.push({ gap }));
-    room.on('warning', (warning) => warnings.push(warning));
-    return { room, heard };
-  }
-
-  const members = [await joinWithLibrary('Member 0', firstIdentity)];
-  const identity = clientIdentity.export();
-  const client = new SecondClient({ relay: relay.url, invite, identity, name: 'Zoë' });
-  onTestFinished(() => client.leave());
-
-  const agree = (count: number, among = members) =>
-    until(() => {
-      expect(client.failure).toBeUndefined();
-      expect(client.epoch?.members).toHaveLength(count);
-      for (const { room } of among) expect(room.epoch.id).toBe(hex(client.epoch!.id));
-    });
-  await agree(2);
-  for (let i = 2; i < size; i++) {
-    members.push(await joinWithLibrary(`Member ${i}`, await createIdentity({ suite })));
-  }
-  await agree(size);
-  return { relay: relay.url, invite, client, clientIdentity, members, warnings, agree };
+function expectSameEpoch({ room }, client, ring) {
+  const { keys } = client.epoch;
+  expect(room.epoch.members).toEqual(client.members);
+  expect([idsOf(room.epoch.ring), idsOf(client.epoch.ring)]).toEqual([idsOf(ring), idsOf(ring)]);
+  expect(room.epoch.safetyCode).toBe(keys.safetyCode.join(''));
+  expect(room.epoch.longSafetyCode).toBe(keys.longSafetyCode.join(''));
+  expect(hex(room.epoch.exportKey('clé', 200))).toBe(hex(keys.exportKey('clé', 200)));
 }
 
-describe.each([
-  { size: 2, commitment: 'hash' },
-  { size: 2, commitment: 'kem' },
-  { size: 4, commitment: 'hash' },
-  { size: 4, commitment: 'kem' },
-] as const)(
-  'a second client in a room of $size, $commitment commitment',
-  ({ size, commitment }) => {
-    it('derives what the library derives', async () => {
-      const { client, clientIdentity, members, warnings } = await meet(size, commitment);
-      const epoch = client.epoch!;
-      expect(client.fingerprint).toBe(clientIdentity.fingerprint);
-      for (const { room } of members) {
-        expect(room.epoch.members).toEqual(epoch.members);
-        expect(room.epoch.safetyCode).toBe(epoch.safetyCode.join(''));
-        expect(hex(room.epoch.exportKey('clé', 200))).toBe(hex(epoch.exportKey('clé', 200)));
-      }
-      expect(warnings).toEqual([]);
+describe('epochs', () => {
+  it.each([{ commitment: 'hash' }, { commitment: 'kem' }, { contributory: true }])(
+    'come from a ring of everyone, with %o',
+    async (options) => {
+      const { members } = await meet('library client library', options);
+      expectSameEpoch(members[0], members[1], members);
+      expect(members[1].members.map(({ metadata }) => metadata)).toContain("the library's claim");
+    },
+  );
+
+  it.each(['library client', 'client library'])(
+    'are handed by a lone keeper, among %s',
+    async (kinds) => {
+      const { members } = await meet(`${kinds} library`);
+      await members.pop().room.leave();
+      await agree(members);
+      const [library, client] = members[0].room ? members : members.toReversed();
+      expectSameEpoch(library, client, [members[0]]);
+    },
+  );
+
+  it.each(['library client', 'client library'])(
+    'are handed by a ring of %s to a seat that resumes, and misses nothing',
+    async (kinds) => {
+      const { members } = await meet(`${kinds} client`);
+      const [keeper, other, away] = members;
+      const [library, client] = keeper.room ? [keeper, other] : [other, keeper];
+      away.seat.cut();
+      await eventually(() => expect(away.seat.closeCode).toBeDefined());
+      await library.send('before');
+      const before = library.room.epoch.id;
+      await library.room.rekey();
+      await library.send('after');
+      away.seat.connect();
+      await agree(members, before);
+      expectSameEpoch(library, client, [keeper, other]);
+      expectSameEpoch(library, away, [keeper, other]);
+      await eventually(() =>
+        expect(away.messages).toEqual([said(library, 'before'), said(library, 'after')]),
+      );
+    },
+  );
+});
+
+describe('messages', () => {
+  it('go to the library signed, tagged and in private, across a rekey', async () => {
+    const { members } = await meet('library client library');
+    const [ada, client, bob] = members;
+    await client.send('grüß dich');
+    await client.send(Uint8Array.of(0, 255), { form: 'tagged', topic: 'cursor' });
+    client.seat.write('rekey', { serial: client.epoch.serial });
+    await agree(members, ada.room.epoch.id);
+    await client.send('psst', { to: bob.id });
+    await client.send('tagged again', { form: 'tagged' });
+
+    const toAll = [
+      said(client, 'grüß dich'),
+      said(client, Uint8Array.of(0, 255), { topic: 'cursor' }),
+      said(client, 'tagged again'),
+    ];
+    await eventually(() => {
+      expect(ada.messages).toEqual(toAll);
+      expect(bob.messages).toEqual(
+        toAll.toSpliced(2, 0, said(client, 'psst', { isPrivate: true })),
+      );
     });
+    expect([ada, bob].flatMap(({ gaps, warnings }) => [...gaps, ...warnings])).toEqual([]);
+  });
 
-    it('exchanges text and bytes both ways, across a refresh', async () => {
-      const { client, members, warnings, agree } = await meet(size, commitment);
-      const toLibrary: unknown[] = [];
-      const toClient: unknown[] = [];
-      const speaker = members.at(-1)!.room;
-      async function exchange(data: string | Uint8Array) {
-        client.send(data);
-        toLibrary.push({ from: client.id, data });
-        await until(() => expect(members.at(-1)!.heard).toEqual(toLibrary));
-        await speaker.send(data);
-        toClient.push({ from: speaker.self.id, data });
-        await until(() => expect(client.failure ?? client.messages).toEqual(toClient));
-      }
-
-      await exchange('grüß dich');
-      const before = client.epoch;
-      client.rekey();
-      await until(() => expect(client.epoch).not.toBe(before));
-      await agree(size);
-      await exchange(Uint8Array.of(0, 1, 255));
-      expect(warnings).toEqual([]);
+  it.each([
+    ['library client library', 'tagged'],
+    ['library client', 'private'],
+  ])('come from a steady sender among %s signed, and then %s', async (kinds, form) => {
+    const [library, client] = (await meet(kinds)).members;
+    const [forms, expected] = [[], []];
+    client.tamper = (frame) => [(forms.push(frame.form), frame)];
+    async function send(data, options = {}) {
+      expected.push(
+        said(library, data, { topic: options.topic ?? '', isPrivate: 'to' in options }),
+      );
+      await library.send(data, options);
+    }
+    await eventually(async () => {
+      await send(`message ${expected.length}`);
+      expect([forms[0], forms.at(-1)]).toEqual(['signed', form]);
     });
+    await Promise.all([
+      send('one'),
+      send(bytes(3), { topic: 'cursor' }),
+      send('in pieces '.repeat(9000)),
+    ]);
+    await send('psst', { to: client.id });
+    await eventually(() => expect(client.seat.failure ?? client.messages).toEqual(expected));
+    expect(client.gaps).toEqual([]);
+  });
+});
 
-    it("verifies the host's lock", async () => {
-      const { client, members } = await meet(size, commitment, 'library');
-      const host = members[0]!.room;
-      await host.lock();
-      await until(() => expect(client.failure ?? client.notices).toHaveLength(1));
-      const { allowed, ...notice } = client.notices[0]!;
-      expect(notice).toEqual({ issuer: host.self.fingerprint, removed: [], locked: true });
-      expect(allowed.sort()).toEqual(host.epoch.members.map((m) => m.fingerprint).sort());
-    });
+it('sends and receives a stream', async () => {
+  const [library, client] = (await meet('library client')).members;
+  const small = bytes(100_000);
+  await client.sendParts(partsOf(7, small, { metadata: 'up.bin' }), { form: 'private' });
+  await eventually(() =>
+    expect(client.receipts).toMatchObject([{ from: library.id, part: 'received', id: 7 }]),
+  );
+  expect(library.streams).toMatchObject([
+    { metadata: 'up.bin', size: small.length, isPrivate: false },
+  ]);
+  expect(await library.streams[0].outcome).toBe(hex(small));
 
-    it('issues a removal that its target obeys', async () => {
-      const { client, members, agree } = await meet(size, commitment, 'second client');
-      const target = members.at(-1)!.room;
-      const closed = new Promise((resolve) => target.on('close', resolve));
-      client.remove(target.self.id);
-      expect(await closed).toMatchObject({ code: 'removed' });
-      await agree(size - 1, members.slice(0, -1));
-    });
-  },
-);
+  // More than the window, so it needs the client's receipts.
+  const large = bytes(600_000);
+  await library.room.sendStream(large, { to: client.id, metadata: 'down.bin' });
+  const [download] = client.downloads.values();
+  expect([download.metadata, hex(download.data) === hex(large)]).toEqual(['down.bin', true]);
+});
 
-it('issues a removal that the library enforces on a seat that ignores it', async () => {
-  const { relay, invite, client, agree } = await meet(4, 'hash', 'second client');
-  const identity = (await createIdentity()).export();
-  const target = new SecondClient({ relay, invite, identity, name: 'Stays put' });
-  onTestFinished(() => target.leave());
-  await agree(5);
-  client.remove(target.id);
-  await until(() => expect(target.closeCode).toBe(4011));
-  await agree(4);
+describe('rules', () => {
+  it("are read from the library's board and from its text", async () => {
+    const { members } = await meet('library client library', { isHosted: true });
+    const [host, client, target] = members;
+    await host.room.lock();
+    await host.room.remove(target.id, { ban: true });
+    await eventually(() => expect(client.notices).toHaveLength(2));
+    const { removed, banned, locks } = client.notices[1];
+    expect(removed.map(hex)).toEqual([target.id]);
+    expect(banned.map(fingerprintText)).toEqual([target.room.self.fingerprint]);
+    expect(locks[0].allowed.map(fingerprintText)).toEqual(
+      host.room.epoch.members.map((it) => it.fingerprint),
+    );
+
+    await host.room.unlock();
+    const stored = readRulesText(host.room.rules).map((it) =>
+      readNewNotice(client.seat.invite, it),
+    );
+    expect(stored).toMatchObject([{ locks: [], lifted: expect.arrayContaining([locks[0].id]) }]);
+  });
+
+  it("are obeyed when the client's host issues them", async () => {
+    const { members, enter } = await meet('client library library', { isHosted: true });
+    const [host, stayer, target] = members;
+    const lock = {
+      id: bytes(16),
+      allowed: host.epoch.roster.map(({ fingerprint }) => fingerprint),
+    };
+    const closed = new Promise((resolve) => target.room.on('close', resolve));
+    host.post({ removed: [fromHex(target.id)], locks: [lock] });
+    expect(await closed).toEqual(failure('removed'));
+    await agree([host, stayer]);
+    await expect(enter('library')).rejects.toMatchObject({ code: 'refused', reason: 'locked' });
+
+    const identity = await createIdentity();
+    host.post({ lifted: [lock.id], banned: [fromHex(identity.fingerprint)] });
+    await eventually(() => expect(stayer.room.locked).toBe(false));
+    await expect(enter('library', { identity })).rejects.toMatchObject({ reason: 'banned' });
+    await agree([host, stayer, await enter('library')]);
+  });
+
+  it("let the client through a waiting room by the host's approval", async () => {
+    const [host, guest] = (await meet('library client', { isHosted: true, admission: 'host' }))
+      .members;
+    expect(guest.notices.at(-1).approved.map(hex)).toContain(guest.id);
+    await guest.send('thank you');
+    await eventually(() => expect(host.messages).toEqual([said(guest, 'thank you')]));
+  });
 });

@@ -1,189 +1,240 @@
-// A second implementation of docs/protocol.md, written from that page alone, to show that the page
-// is enough and stays true. It admits everyone, and stops at the first thing that is out of order.
+// A second implementation of messages, streams and notices in wire version 2, on a SecondSeat.
 import { randomBytes } from '@noble/hashes/utils.js';
-import { WebSocket } from 'ws';
-import { type Card, fingerprintText, type Identity, type Invite } from './credentials.js';
-import { makeRecords, openCard, openKemKey, openSigningKey } from './credentials.js';
-import { readIdentity, readInvite } from './credentials.js';
-import { EpochKeys, KIND, readNotice, writeNotice } from './epoch.js';
-import { readFrame, writeFrame } from './frames.js';
-import { type Bytes, check, hex, join, NOTHING, same } from './notation.js';
-import { type Bundle, freshRandomness, type Ring, runRing } from './ring.js';
+import { type Burst, type Form, openBurst, type Piece, sealBurst, Sequence } from './bursts.js';
+import { fingerprintText } from './credentials.js';
+import { KIND } from './epoch.js';
+import { type Bytes, check, hex, isRefusal, join, NOTHING, same } from './notation.js';
+import {
+  fromBoard,
+  NO_RULES,
+  readNewNotice,
+  type Rules,
+  toBoard,
+  writeNewNotice,
+} from './notices.js';
+import { type Epoch, type Peer, type SeatOptions, SecondSeat } from './second-seat.js';
+import { Download, type Part, readPart, writePart } from './streams.js';
 
-interface Seat extends Card {
-  ek?: Bytes;
-  vk?: Bytes;
+interface SendOptions {
+  form?: Form;
+  /** A member id. */
+  to?: string;
+  topic?: string;
+  kind?: number;
+  /** Replaces fields of the burst, as a dishonest member might. */
+  burst?: Partial<Burst>;
 }
 
-class Epoch extends EpochKeys {
-  constructor(
-    readonly number: number,
-    secret: Bytes,
-    readonly seats: Map<number, Seat>,
-    readonly firstSequence: number,
-    readonly epochsBack: number,
-  ) {
-    super(secret);
-  }
-
-  get members() {
-    return [...this.seats.values()].map(({ id, name, fingerprint }) => ({
-      id: hex(id),
-      name,
-      fingerprint: fingerprintText(fingerprint),
-    }));
-  }
+function entry<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key)!;
 }
 
 export class SecondClient {
-  readonly messages: { from: string; data: string | Bytes }[] = [];
-  readonly notices: { issuer: string; removed: string[]; locked: boolean; allowed: string[] }[] =
+  readonly seat: SecondSeat;
+  readonly messages: { from: string; data: string | Bytes; topic: string; isPrivate: boolean }[] =
     [];
-  epoch?: Epoch;
-  failure?: unknown;
-  closeCode?: number;
+  /** The ids of the senders whose messages were missing or did not open. */
+  readonly gaps: string[] = [];
+  readonly notices: ReturnType<typeof readNewNotice>[] = [];
+  /** By the sender's id and the stream's. */
+  readonly downloads = new Map<string, Download>();
+  /** What receivers have said of this member's streams. */
+  readonly receipts: (Part & { from: string })[] = [];
+  /** Stands for a dishonest relay: gives the frames to read in place of one `deliver`. */
+  tamper = (frame): unknown[] => [frame];
 
-  readonly #invite: Invite;
-  readonly #identity: Identity;
-  readonly #self: Card;
-  readonly #socket: WebSocket;
-  readonly #epochs = new Map<string, Epoch>();
-  #seats = new Map<number, Seat>();
-  #attempt?: { id: Bytes; ring: Ring };
-  #sequence = 0;
-  #lastSentIn?: Epoch;
+  readonly #sequences = new Map<string, Sequence>();
+  readonly #pairKeys = new Map<Peer, Promise<Bytes>>();
+  readonly #onSeatKey = new Map<number, (frame) => void>();
+  readonly #onAcknowledged = new Map<number, () => void>();
+  /** By the receiver's id, or '' for everyone. */
+  readonly #next = new Map<string, number>();
+  readonly #asked = new Set<Peer>();
+  readonly #hosts = new Set<Peer>();
+  #mark = { serial: 0, firstSequence: 0, earlierSerial: 0 };
+  #counter = 0;
+  #sent = 0;
 
-  constructor(options: { relay: string; invite: string; identity: string; name: string }) {
-    this.#invite = readInvite(options.invite);
-    this.#identity = readIdentity(options.identity);
-    const records = makeRecords(this.#invite, this.#identity, options.name, randomBytes(16));
-    this.#self = openCard(this.#invite, records.card);
-
-    this.#socket = new WebSocket(options.relay);
-    this.#socket.on('error', (error) => (this.failure ??= error));
-    this.#socket.on('close', (code) => (this.closeCode = code));
-    this.#socket.on('open', () => {
-      this.#write('join', {
-        accessProof: this.#invite.accessProof,
-        token: NOTHING,
-        maxMembers: 4096,
-        needsEveryKemKey: this.#invite.commitment === 'kem',
-        ...records,
-      });
-    });
-    this.#socket.on('message', (frame: Buffer) => {
-      try {
-        this.#read(readFrame('relay', frame));
-      } catch (error) {
-        this.failure ??= error;
-        this.leave();
-      }
-    });
+  constructor(options: SeatOptions) {
+    this.seat = new SecondSeat(options, (frame) => this.#receive(frame));
   }
 
   get id(): string {
-    return hex(this.#self.id);
+    return hex(this.seat.card.id);
   }
 
-  get fingerprint(): string {
-    return fingerprintText(this.#identity.fingerprint);
+  get epoch(): Epoch {
+    return this.seat.epochs.at(-1)!;
   }
 
-  send(data: string | Bytes): void {
-    this.#send(typeof data === 'string' ? KIND.text : KIND.bytes, join(data));
+  get members() {
+    return this.epoch.roster.map(({ id, name, fingerprint, details }) => ({
+      id: hex(id),
+      name,
+      fingerprint: fingerprintText(fingerprint),
+      metadata: details?.metadata,
+    }));
   }
 
-  /** Only issues the notice: this client records rules, and never enforces them. */
-  remove(memberId: string): void {
-    const rules = { removed: [Buffer.from(memberId, 'hex')], locked: false, allowed: [] };
-    this.#send(KIND.notice, writeNotice(this.#invite, this.#identity, rules, randomBytes(32)));
-  }
+  /** Gives the fields of a `send` frame. */
+  async seal(data: string | Bytes, options: SendOptions = {}) {
+    const { to, topic = '', form = to ? 'private' : 'signed' } = options;
+    const { kind = typeof data === 'string' ? KIND.text : KIND.bytes } = options;
+    const { roster, serial, keys } = this.epoch;
+    const receivers = roster.filter((it) => (to ? hex(it.id) === to : !this.seat.isSelf(it)));
+    const pairKeys =
+      form === 'signed' ? [] : await Promise.all(receivers.map((it) => this.#pairKeyFor(it)));
 
-  rekey(): void {
-    this.#write('rekey', { lastAttemptId: this.#attempt!.id });
-  }
-
-  leave(): void {
-    this.#socket.close();
-  }
-
-  #write(type: string, fields = {}): void {
-    this.#socket.send(writeFrame('member', { type, ...fields }));
-  }
-
-  #read(frame): void {
-    if (frame.type === 'attempt') this.#begin(frame);
-    if (frame.type === 'bundle') this.#advance(frame);
-    if (frame.type === 'deliver') this.#receive(frame);
-    if (frame.type === 'signingKey') {
-      const seat = this.epoch!.seats.get(frame.seat)!;
-      seat.vk = openSigningKey(seat, frame.signingKey);
+    const sequence = this.#next.get(to ?? '') ?? 0;
+    this.#next.set(to ?? '', sequence + 1);
+    if (!to && this.#mark.serial !== serial) {
+      this.#mark = { serial, firstSequence: sequence, earlierSerial: this.#mark.serial };
     }
+    const { firstSequence, earlierSerial } = to
+      ? { firstSequence: 0, earlierSerial: 0 }
+      : this.#mark;
+    const pieces = [
+      { kind, topic: join(topic), data: join(data), offset: 0, total: join(data).length },
+    ];
+    const burst = {
+      isPrivate: to !== undefined,
+      sequence,
+      firstSequence,
+      earlierSerial,
+      pieces,
+      ...options.burst,
+    };
+    const under = { burstKey: keys.burstKey(this.seat.card.id), counter: this.#counter++ };
+    const sealed = sealBurst(form, burst, { ...under, signer: this.seat.signer, pairKeys });
+    return { serial, form, to: form === 'private' ? receivers[0]!.seat : 0, ...sealed };
   }
 
-  #begin({ attemptId: id, removed, added, order, kemKeys }): void {
-    let seats = new Map(this.#seats);
-    for (const { seat } of removed) seats.delete(seat);
-    for (const { seat, card } of added) seats.set(seat, openCard(this.#invite, card));
-    if (order.length > 0) seats = new Map(order.map((seat) => [seat, seats.get(seat)!]));
-    for (const { seat: number, kemKey } of kemKeys) {
-      const seat = seats.get(number)!;
-      seat.ek = openKemKey(seat, kemKey);
-    }
-    this.#seats = seats;
+  /** Resolves once the relay has the frame. */
+  transmit(fields): Promise<void> {
+    this.seat.write('send', { ...fields, number: ++this.#sent });
+    return new Promise((resolve) => this.#onAcknowledged.set(this.#sent, resolve));
+  }
 
-    const roster = [...seats.values()];
-    const position = roster.findIndex((seat) => same(seat.id, this.#self.id));
-    check(position >= 0, 'the roster holds the own card');
-    const ring = runRing({
-      invite: this.#invite,
-      identity: this.#identity,
-      random: freshRandomness(this.#invite.commitment),
-      attemptId: id,
-      memberIds: roster.map((seat) => seat.id),
-      position,
-      kemKeyAt: (i) => (i === position ? this.#identity.ek : roster[i]!.ek!),
+  async send(data: string | Bytes, options?: SendOptions): Promise<void> {
+    await this.transmit(await this.seal(data, options));
+  }
+
+  /** It does not wait for receipts, so the stream must fit the window. */
+  async sendParts(parts: Part[], options?: SendOptions): Promise<void> {
+    for (const part of parts) await this.send(writePart(part), { ...options, kind: KIND.stream });
+  }
+
+  /** Only issues the notice: of all the rules, this client heeds only the host's approvals. */
+  post(rules: Partial<Rules>): void {
+    const { invite, identity } = this.seat;
+    const notice = writeNewNotice(invite, identity, { ...NO_RULES, ...rules }, randomBytes(32));
+    this.seat.write('post', { notice: toBoard(invite, notice) });
+  }
+
+  #pairKeyFor(peer: Peer): Promise<Bytes> {
+    return entry(this.#pairKeys, peer, async () => {
+      this.seat.write('fetch', { seats: [peer.seat] });
+      const frame = await new Promise((resolve) => this.#onSeatKey.set(peer.seat, resolve));
+      const { opening: message, pairKey } = this.seat.openPair(frame);
+      await this.transmit({
+        serial: this.epoch.serial,
+        form: 'opening',
+        to: peer.seat,
+        tags: NOTHING,
+        message,
+      });
+      return pairKey;
     });
-    this.#attempt = { id, ring };
-    this.#advance();
   }
 
-  #advance(bundle?: Bundle): void {
-    const { id, ring } = this.#attempt!;
-    const step = bundle ? ring.next(bundle) : ring.next();
-    if (!step.done) {
-      this.#write('submit', step.value);
-      return;
+  #receive(frame): void {
+    const { type, purpose } = frame;
+    const { invite, peers } = this.seat;
+    check(type !== 'again', 'the relay takes each message');
+    if (type === 'deliver') for (const it of this.tamper(frame)) this.#open(it);
+    if (type === 'seatKey' && purpose === 'messages') this.#onSeatKey.get(frame.seat)?.(frame);
+    if (type === 'seatKey' && purpose === 'hostProof') {
+      // This fails unless the seat signed its key.
+      this.seat.openPair(frame);
+      const peer = peers.get(frame.seat)!;
+      if (same(peer.fingerprint, invite.host ?? NOTHING)) this.#hosts.add(peer);
     }
-    const number = this.#epochs.size;
-    const epochsBack = this.#lastSentIn ? number - this.#lastSentIn.number : 0;
-    this.epoch = new Epoch(number, step.value.secret, this.#seats, this.#sequence, epochsBack);
-    this.#epochs.set(hex(id), this.epoch);
-    this.#write('done');
+    if (type === 'acknowledge') {
+      for (const [number, resolve] of this.#onAcknowledged) if (number <= frame.accepted) resolve();
+    }
+    if (type === 'attempt') {
+      for (const { seat } of frame.removed) this.#cutStreamsOf(hex(peers.get(seat)!.id));
+    }
+    if (type === 'ask') for (const { seat } of frame.cards) this.#asked.add(peers.get(seat)!);
+    for (const record of type === 'board' ? frame.notices : []) {
+      this.notices.push(readNewNotice(invite, fromBoard(invite, record)));
+    }
+    if (type === 'ask' || type === 'board') this.#giveVerdicts();
   }
 
-  #send(kind: number, data: Bytes): void {
-    const epoch = (this.#lastSentIn = this.epoch!);
-    const { firstSequence, epochsBack } = epoch;
-    const content = { sequence: this.#sequence++, firstSequence, epochsBack, kind, data };
-    const message = epoch.sealMessage(this.#self, content, this.#identity.sk, randomBytes(32));
-    this.#write('send', { message });
-  }
-
-  #receive({ attemptId, seat, message }): void {
-    const epoch = this.#epochs.get(hex(attemptId))!;
-    const sender = epoch.seats.get(seat)!;
-    const { kind, data } = epoch.openMessage(sender, message, sender.vk!);
-    const from = hex(sender.id);
-    if (kind === KIND.text) this.messages.push({ from, data: data.toString() });
-    if (kind === KIND.bytes) this.messages.push({ from, data: Uint8Array.from(data) });
-    if (kind !== KIND.notice) return;
-    const { issuer, removed, locked, allowed } = readNotice(this.#invite, data);
-    this.notices.push({
-      issuer: fingerprintText(issuer),
-      removed: removed.map(hex),
-      locked,
-      allowed: allowed.map(fingerprintText),
+  #giveVerdicts(): void {
+    const { invite, card } = this.seat;
+    const lists = (rules: Rules, id: Bytes) => rules.approved.some((it) => same(it, id));
+    const isApproved = (id: Bytes) =>
+      this.notices.some((it) => lists(it, card.id) && lists(it, id));
+    const verdicts = [...this.#asked].map((peer) => {
+      const isIn = !invite.hostAdmits || isApproved(peer.id);
+      return {
+        seat: peer.seat,
+        verdict: this.#hosts.has(peer) ? 'host' : isIn ? 'admitted' : 'undecided',
+      };
     });
+    if (verdicts.length > 0) this.seat.write('verdict', { verdicts });
+  }
+
+  #open(frame): void {
+    const { roster, keys } = this.seat.epochs.find(({ serial }) => serial === frame.serial)!;
+    const { id, vk, messageKeys: pairKeys } = roster.find(({ seat }) => seat === frame.seat)!;
+    const from = hex(id);
+    let burst: Burst;
+    try {
+      burst = openBurst(frame, { burstKey: keys.burstKey(id), vk: vk!, pairKeys });
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      return this.#noteGap(from);
+    }
+    const sequence = entry(this.#sequences, `${from} ${burst.isPrivate}`, () => new Sequence());
+    for (const message of sequence.take(burst)) {
+      if (message === 'gap') this.#noteGap(from);
+      else this.#show(from, message, burst.isPrivate);
+    }
+  }
+
+  #show(from: string, { kind, topic, data }: Piece, isPrivate: boolean): void {
+    const about = { from, topic: join(topic).toString(), isPrivate };
+    if (kind === KIND.text) this.messages.push({ ...about, data: join(data).toString() });
+    if (kind === KIND.bytes) this.messages.push({ ...about, data: Uint8Array.from(data) });
+    if (kind !== KIND.stream) return;
+    const part = readPart(data);
+    const key = `${from} ${part.id}`;
+    const download = this.downloads.get(key);
+    if (part.part === 'start') {
+      this.downloads.set(key, new Download(part));
+    } else if (['read', 'received', 'decline'].includes(part.part)) {
+      if (isPrivate) this.receipts.push({ ...part, from });
+    } else if (download?.state === 'open') {
+      download.take(part);
+      const answer = ({ open: 'read', whole: 'received', 'cut off': 'decline' } as const)[
+        download.state
+      ];
+      void this.sendParts([{ part: answer, id: part.id, offset: download.length }], { to: from });
+    }
+  }
+
+  #noteGap(from: string): void {
+    this.gaps.push(from);
+    this.#cutStreamsOf(from);
+  }
+
+  #cutStreamsOf(from: string): void {
+    for (const [key, download] of this.downloads) {
+      if (key.startsWith(from) && download.state === 'open') download.state = 'cut off';
+    }
   }
 }

@@ -15,11 +15,26 @@ export const OPERATIONS = [
   'notices',
   'frames',
   'media',
+  ...[
+    'invites',
+    'texts',
+    'cards',
+    'rings',
+    'epochs',
+    'seat-keys',
+    'openings',
+    'hand-overs',
+    'bursts',
+    'notices',
+    'rules',
+    'streams',
+    'frames',
+  ].map((name) => `2/${name}`),
 ] as const;
 
 /** Every other string in an input is hexadecimal. */
 const TEXT_FIELDS =
-  /^(identity|invite|host|readIn|signedBy|keysOf|suite|name|label|passphrase|text|is|from|type)$/;
+  /^(identity|invite|host|readIn|signedBy|keysOf|suite|name|label|passphrase|text|is|from|type|admission|metadataText|purpose|readAs|form|part)$/;
 
 export const fileOf = (operation: string) =>
   new URL(`../../../docs/vectors/${operation}.json`, import.meta.url);
@@ -88,3 +103,7 @@ export function agreed<T>(values: T[]): T {
   if (new Set(values.map((value) => JSON.stringify(toJson(value)))).size === 1) return values[0]!;
   throw new RangeError('The members disagree.');
 }
+
+/** Runs an operation by one implementation, which has a table of operations for each version. */
+export const perform = ([first, second], operation: string, input) =>
+  operation.startsWith('2/') ? second[operation.slice(2)](input) : first[operation](input);

@@ -1,6 +1,5 @@
 // Each operation of docs/vectors/, by the library.
 import { toHex } from '../../../src/base/bytes.js';
-import { systemClock } from '../../../src/base/clock.js';
 import { decode, encode, MalformedError } from '../../../src/base/codec.js';
 import { ConclaveError } from '../../../src/base/errors.js';
 import { agreeOnEdgeKeys } from '../../../src/group/ring-edges.js';
@@ -14,26 +13,26 @@ import { sealFrame } from '../../../src/media/worker/sealed-frame.js';
 import { fsxy } from '../../../src/exchange/fsxy.js';
 import { edgeExchangeOf } from '../../../src/exchange/two-party.js';
 import { prepareCredentials } from '../../../src/room/machine/credentials.js';
-import { HouseRules } from '../../../src/room/machine/house-rules.js';
-import { Taps, tapsOfRooms } from '../../../src/room/taps.js';
+import { HouseRules, withOldVersion } from '../../../src/room/machine/house-rules.js';
+import { FOLLOW_KEYS } from '../../../src/room/key-followers.js';
 import { openCard, openPublicKey, sealRecords } from '../../../src/identity/cards.js';
 import { checkIdentity, createIdentity, importIdentity } from '../../../src/identity/identity.js';
 import { createInvite, openInvite, parseInvite } from '../../../src/identity/invite.js';
 import { attemptContext, KeySchedule } from '../../../src/messaging/key-schedule.js';
-import { openMessage, sealMessage } from '../../../src/messaging/old-messages.js';
-import { signNotice } from '../../../src/messaging/notices.js';
+import { openOldMessage, sealOldMessage } from '../../../src/messaging/old-messages.js';
+import { signOldNotice } from '../../../src/messaging/notices.js';
 import { fromTextForm } from '../../../src/identity/text-form.js';
 import { toStoredForm } from '../../../src/storage/stored-form.js';
-import { memberFrames, relayFrames } from '../../../src/wire/frames.js';
+import { oldMemberFrames, oldRelayFrames } from '../../../src/wire/old-frames.js';
 import { agreed, flipped, REFUSED, runRounds } from './format.js';
 import { drawing } from './stated-randomness.js';
 
-export const FRAMES = { member: memberFrames, relay: relayFrames };
+export const FRAMES = { member: oldMemberFrames, relay: oldRelayFrames };
 export const SUITES = { hash: await ringSuite(), kem: await ringSuite({ commitment: 'kem' }) };
 const suiteParts = await Promise.all(Object.values(SUITES).map(resolveSuite));
 const { signature } = suiteParts[0];
 
-async function unlessRefused(read: () => unknown) {
+export async function unlessRefused(read: () => unknown) {
   try {
     return await read();
   } catch (error) {
@@ -45,14 +44,51 @@ async function unlessRefused(read: () => unknown) {
 
 const keysOfText = async (identity: string) => checkIdentity(await importIdentity(identity));
 
-async function credentialsOf(invite: string, identity: string, name = '') {
-  const suiteId = toHex(fromTextForm('invite', invite, (flag) => (flag ? 73 : 41)).subarray(1, 9));
-  const suite = suiteParts.find(({ id }) => toHex(id) === suiteId);
-  return prepareCredentials(suite, { invite, identity: await importIdentity(identity), name });
+export async function signerOf(identity: string, rnd: Uint8Array) {
+  const key = signature.prepareSecretKey((await keysOfText(identity)).signing.secretKey);
+  return (message, context) => key.sign(message, context, rnd.slice());
 }
 
-const recordsOf = ({ invite, identity, name }, nonce) =>
-  drawing([nonce], () => sealRecords(invite.cardKey, identity, name));
+export async function verifierOf(identity: string) {
+  const key = signature.preparePublicKey((await keysOfText(identity)).signing.publicKey);
+  return (signed, message, context) => key.verify(signed, message, context);
+}
+
+export async function credentialsOf(invite: string, identity: string, name = '') {
+  const suiteId = toHex(
+    fromTextForm('invite', invite, (flags) => (flags & 1 ? 73 : 41)).subarray(1, 9),
+  );
+  const suite = suiteParts.find(({ id }) => toHex(id) === suiteId);
+  const given = {
+    suite,
+    seatKem: suite.handOverKem,
+    invite,
+    identity: await importIdentity(identity),
+  };
+  return prepareCredentials(given, { name });
+}
+
+export async function noticeScopeOf(invite: string, identity: string, rnd: Uint8Array) {
+  const issuer = await credentialsOf(invite, identity);
+  return {
+    roomId: issuer.invite.roomId,
+    identity: issuer.identity,
+    signature,
+    sign: await signerOf(identity, rnd),
+  };
+}
+
+export const readFrame = (layout, frame) =>
+  unlessRefused(() => {
+    const { type, ...fields } = decode(layout, frame);
+    agreed([encode(layout, { type, ...fields }), frame]);
+    return { type, ...fields };
+  });
+
+function recordsOf({ invite, identity, name }, salt) {
+  const { card, kemKey, signingKey } = sealRecords(invite.cardKey, identity, { name, salt });
+  return { card, kemKey, signingKey };
+}
 
 /** What a member draws before each submission. */
 function drawnIn(round: number, random): Uint8Array[] {
@@ -63,11 +99,9 @@ function drawnIn(round: number, random): Uint8Array[] {
 
 /** What a room in this epoch hands to its media worker. */
 function mediaSecretOf(schedule: KeySchedule) {
-  const room = { on: () => () => {}, self: {} };
-  const taps = new Taps(systemClock);
-  tapsOfRooms.set(room, taps);
   const exportKey = schedule.exportKey.bind(schedule);
-  taps.sendUnder({ id: toHex(schedule.id), members: [], exportKey });
+  const epoch = { id: toHex(schedule.id), members: [], exportKey };
+  const room = { [FOLLOW_KEYS]: (follower) => follower.begin(epoch) };
   const commands = [];
   feedKeys(room, { post: (command) => commands.push(command) }, () => {});
   return commands.find(({ type }) => type === 'begin').epoch;
@@ -92,10 +126,10 @@ export const library = {
     text: await drawing([salt], () => toStoredForm(identity, passphrase)),
   }),
 
-  async invites({ suite: suiteName, secret, host }) {
+  async invites({ suite: suiteName, secret, ...options }) {
     const suite = Object.values(SUITES).find(({ name }) => name === suiteName);
     const parts = await resolveSuite(suite);
-    const text = await drawing([secret], () => createInvite({ suite, host }));
+    const text = await drawing([secret], () => createInvite({ suite, ...options }));
     const { accessProof, roomId, cardKey, scheduleSecret } = openInvite(text, parts);
     return { suiteId: parts.id, text, accessProof, roomId, cardKey, scheduleSecret };
   },
@@ -106,8 +140,8 @@ export const library = {
     })),
 
   async cards({ invite, identity, name, nonce, flip, readIn = invite, keysOf = identity }) {
-    const { card } = await recordsOf(await credentialsOf(invite, identity, name), nonce);
-    const records = await recordsOf(await credentialsOf(invite, keysOf, name), nonce);
+    const { card } = recordsOf(await credentialsOf(invite, identity, name), nonce);
+    const records = recordsOf(await credentialsOf(invite, keysOf, name), nonce);
     const reader = await credentialsOf(readIn, identity);
     const scope = { cardKey: reader.invite.cardKey, keyType: reader.identity.keyType };
     const opened = openCard(scope.cardKey, flipped(card, flip));
@@ -119,12 +153,19 @@ export const library = {
     return { memberId: opened.digest, ...records };
   },
 
+  /** A member has a `nonce` in version 1, and the `salt` of its details in version 2. */
   async rings({ invite: text, attemptId, members, flip }) {
     const [everyone, cards] = [[], []];
-    for (const { identity, name, nonce } of members) {
+    for (const { identity, name, nonce, salt } of members) {
       const member = await credentialsOf(text, identity, name);
       everyone.push(member);
-      cards.push(openCard(member.invite.cardKey, (await recordsOf(member, nonce)).card));
+      const details = salt && { hasPolicy: false, formerIds: [] };
+      const records = sealRecords(member.invite.cardKey, member.identity, {
+        name,
+        salt: salt ?? nonce,
+        details,
+      });
+      cards.push(openCard(member.invite.cardKey, records.card, records.details));
     }
     const { suite, invite } = everyone[0];
     const context = attemptContext(suite.id, invite.roomId, attemptId, cards);
@@ -133,6 +174,7 @@ export const library = {
       position,
       context,
       inviteSecret: invite.scheduleSecret,
+      hidesCommitments: cards.every(({ details }) => details),
       own: staticKeys,
       publicKeyAt: (other: number) => everyone[other].staticKeys.publicKey,
     }));
@@ -163,31 +205,22 @@ export const library = {
   },
 
   async messages({ secret, identity, nonce, rnd, flip, signedBy = identity, ...content }) {
-    const channel = { schedule: new KeySchedule(secret), sender: { nonce }, signature };
-    const { secretKey } = (await keysOfText(signedBy)).signing;
-    const { publicKey } = (await keysOfText(identity)).signing;
-    const message = await drawing([rnd], () => sealMessage(channel, content, secretKey));
-    const opened = openMessage(channel, flipped(message, flip), publicKey);
+    const origin = { schedule: new KeySchedule(secret), sender: { nonce } };
+    const message = sealOldMessage(origin, content, await signerOf(signedBy, rnd));
+    const opened = openOldMessage(origin, flipped(message, flip), await verifierOf(identity));
     if (!opened) return REFUSED;
     agreed([opened.data, content.data]);
-    return { messageKey: channel.schedule.messageKey(channel.sender), message };
+    return { messageKey: origin.schedule.messageKey(origin.sender), message };
   },
 
   async notices({ invite, identity, rnd, flip, readIn = invite, removed, locked, allowed }) {
-    const issuer = await credentialsOf(invite, identity);
-    const scope = { roomId: issuer.invite.roomId, keyType: issuer.identity.keyType, signature };
-    const rules = { removedSeats: removed, isLocked: locked, allowed };
-    const notice = await drawing([rnd], () => signNotice(scope, issuer.identity, rules));
-    const reader = new HouseRules(await credentialsOf(readIn, identity));
-    return reader.accept(flipped(notice, flip)) ? { notice } : REFUSED;
+    const scope = await noticeScopeOf(invite, identity, rnd);
+    const notice = signOldNotice(scope, { removed, isLocked: locked, allowed });
+    const reader = new HouseRules({ credentials: await credentialsOf(readIn, identity) });
+    return reader.verify(withOldVersion(flipped(notice, flip))) ? { notice } : REFUSED;
   },
 
-  frames: ({ from, frame }) =>
-    unlessRefused(() => {
-      const { type, ...fields } = decode(FRAMES[from], frame);
-      agreed([encode(FRAMES[from], { type, ...fields }), frame]);
-      return { type, ...fields };
-    }),
+  frames: ({ from, frame }) => readFrame(FRAMES[from], frame),
 
   async media({ secret, position, call, stream, index, frame }) {
     const epoch = mediaSecretOf(new KeySchedule(secret));

@@ -1,26 +1,8 @@
-// Chooses the cases of docs/vectors/, and has the library work each one out.
+// Chooses the cases of wire version 1, which never change.
 import { encode } from '../../../src/base/codec.js';
-import { seeded } from '../../support/seeded.js';
-import { join } from '../notation.js';
-import { fromJson, REFUSED, toJson } from './format.js';
-import { FRAMES, library, SUITES } from './library.js';
-
-/** Bytes depend on their name alone, so a new case changes no other. */
-const drawn = (name: string, length: number) => toJson(seeded(`vectors/${name}`).bytes(length));
-const utf8 = (text: string) => toJson(join(text));
-
-type Case = [operation: string, name: string, input: object];
-const files = {};
-
-async function add([operation, name, fields]: Case, isRefused: boolean) {
-  const input = toJson(fields);
-  const output = toJson(await library[operation](fromJson(input)));
-  if ((output === REFUSED) !== isRefused) throw new Error(`"${name}" has the wrong verdict.`);
-  (files[operation] ??= []).push({ name, input, output });
-  return output;
-}
-const accept = (...vector: Case) => add(vector, false);
-const refuse = (...vector: Case) => add(vector, true);
+import { accept, drawn, files, refuse, utf8 } from './cases.js';
+import { fromJson } from './format.js';
+import { FRAMES, SUITES } from './library.js';
 
 const people = [];
 for (const name of ['Alice', 'Bob', 'Zoë']) {
@@ -178,5 +160,4 @@ const opus = { secret, frame: drawn('opus', 24) };
 await accept('media', 'a first frame', { ...opus, position: 0, call: 1, stream: 1, index: 0 });
 await accept('media', 'a later frame', { ...opus, position: 2, call: 2, stream: 4, index: 300 });
 
-/** The cases of each file. */
-export const vectors = files;
+export { hosted, invite, kemInvite, people, ring };

@@ -1,20 +1,19 @@
 // Each operation of docs/vectors/, by the second implementation.
 import { fingerprintText, KEY_TYPE, lockIdentity, makeRecords, openCard } from '../credentials.js';
 import { openKemKey, openSigningKey, readIdentity, readInvite } from '../credentials.js';
-import { suiteIdOf, writeText } from '../credentials.js';
+import { makeNewRecords, suiteIdOf, writeText } from '../credentials.js';
 import { EpochKeys, readNotice, writeNotice } from '../epoch.js';
 import { readFrame, writeFrame } from '../frames.js';
 import { sealOpusFrame } from '../media.js';
-import { check, join, NOTHING, same, u8 } from '../notation.js';
+import { check, isRefusal, join, NOTHING, same, u8 } from '../notation.js';
 import { runRing } from '../ring.js';
 import { agreed, flipped, REFUSED, runRounds } from './format.js';
 
-/** Only a failed check or a wrong AEAD tag is a refusal. Any other error is a fault in this code. */
-async function unlessRefused(read: () => unknown) {
+export async function unlessRefused(read: () => unknown) {
   try {
     return await read();
   } catch (error) {
-    if (/^It is not true that|^invalid tag/.test(error.message)) return REFUSED;
+    if (isRefusal(error)) return REFUSED;
     throw error;
   }
 }
@@ -38,10 +37,11 @@ export const second = {
     text: await lockIdentity(identity, passphrase, salt),
   }),
 
-  invites({ suite, secret, host }) {
+  invites({ suite, secret, host, admission, contributory }) {
     const hostFingerprint = host ? Buffer.from(host, 'hex').subarray(0, 32) : NOTHING;
-    const invite = join(u8(host ? 1 : 0), suiteIdOf(suite), secret, hostFingerprint);
-    const text = writeText('conclave-invite-1-', invite);
+    const flags = (host ? 1 : 0) + (admission === 'host' ? 2 : 0) + (contributory ? 4 : 0);
+    const invite = join(u8(flags), suiteIdOf(suite), secret, hostFingerprint);
+    const text = writeText(`conclave-invite-${flags > 1 ? 2 : 1}-`, invite);
     const { suiteId, accessProof, roomId, cardKey, scheduleSecret } = readInvite(text);
     return { suiteId, text, accessProof, roomId, cardKey, scheduleSecret };
   },
@@ -70,10 +70,12 @@ export const second = {
   rings({ invite: text, attemptId, members, flip }) {
     const invite = readInvite(text);
     const identities = members.map(({ identity }) => readIdentity(identity));
-    const memberIds = members.map(
-      ({ name, nonce }, i) =>
-        openCard(invite, makeRecords(invite, identities[i], name, nonce).card).id,
-    );
+    const memberIds = members.map(({ name, nonce, salt }, i) => {
+      const { card } = salt
+        ? makeNewRecords(invite, identities[i], name, { hasPolicy: false, salt, formerIds: [] })
+        : makeRecords(invite, identities[i], name, nonce);
+      return openCard(invite, card).id;
+    });
     const kemKeyAt = (i: number) => identities[i].ek;
     const rings = members.map(({ random }, position) =>
       runRing({
@@ -83,6 +85,7 @@ export const second = {
         memberIds,
         position,
         kemKeyAt,
+        isNew: members.every(({ salt }) => salt),
         random,
       }),
     );
@@ -121,9 +124,9 @@ export const second = {
     });
   },
 
-  async frames({ from, frame }) {
-    const fields = await unlessRefused(() => readFrame(from, frame));
-    if (fields !== REFUSED) agreed([writeFrame(from, fields), frame]);
+  async frames({ from, frame }, version: 1 | 2 = 1) {
+    const fields = await unlessRefused(() => readFrame(version, from, frame));
+    if (fields !== REFUSED) agreed([writeFrame(version, from, fields), frame]);
     return fields;
   },
 
