@@ -91,3 +91,16 @@ export async function fuzz({ samples, words, count, errors = [], read }: Parser)
     if (!isSame(input, original)) throw new Error(`Trial ${trial} altered its input`);
   }
 }
+
+/** Nothing but the sample itself may be taken. */
+export function fuzzExactly(sample: Uint8Array, count: number, take: Parser['read']) {
+  return fuzz({
+    samples: [sample],
+    count,
+    read(input) {
+      const value = take(input);
+      expect(value !== undefined).toBe(isSame(input, sample));
+      return value;
+    },
+  });
+}

@@ -5,16 +5,27 @@ import { createInvite, importIdentity, parseInvite } from '../../src/index.js';
 import { decodeBase32, encodeBase32 } from '../../src/identity/base32.js';
 import { appendChecksum, CHECKSUM_BYTES } from '../../src/identity/checksum.js';
 import { formatFingerprint, parseFingerprint } from '../../src/identity/fingerprint.js';
+import { readRulesText, rulesText } from '../../src/messaging/rules-text.js';
 import { fromStoredForm, toStoredForm } from '../../src/storage/stored-form.js';
 import { sample } from '../storage/samples.js';
 import { failure } from '../support/failure.js';
 import { fuzz } from './mutator.js';
 
 const words = [' ', '\r\n', '\n> ', '>', '%', '%2D', '%20', '-', '\u2013', '\u200b', 'İ', '#', '9'];
-words.push('conclave-invite-1-', 'conclave-identity-1-', 'conclave-locked-1-');
+words.push(
+  'conclave-invite-1-',
+  'conclave-invite-2-',
+  'conclave-rules-1-',
+  'conclave-identity-1-',
+  'conclave-locked-1-',
+);
 
 const identity = await importIdentity(sample.plain);
-const invites = [await createInvite(), await createInvite({ host: identity })];
+const invites = await Promise.all(
+  [{}, { host: identity }, { contributory: true }, { host: identity, admission: 'host' }].map(
+    (options) => createInvite(options),
+  ),
+);
 
 // PBKDF2 would take all of the time. This keeps what goes into it, and drops the iterations.
 const { subtle } = crypto;
@@ -27,7 +38,8 @@ vi.spyOn(subtle, 'deriveBits').mockImplementation((algorithm, ...rest) => {
 const locked = await toStoredForm(identity.export(), sample.passphrase);
 
 const payloadOf = (text) => decodeBase32(text.split('-').at(-1)).slice(0, -CHECKSUM_BYTES);
-const mended = (kind, payload) => `conclave-${kind}-1-${encodeBase32(appendChecksum(payload))}`;
+const mended = (kind, payload, version = 1) =>
+  `conclave-${kind}-${version}-${encodeBase32(appendChecksum(payload))}`;
 const textErrors = ['version-mismatch', 'invalid-argument'];
 
 test('an invite that is altered is the same invite, or none', async () => {
@@ -46,9 +58,9 @@ test('an invite with a mended checksum has one form', async () => {
     count: 500,
     errors: ['invalid-invite', ...textErrors],
     read(payload) {
-      const text = mended('invite', payload);
+      const text = mended('invite', payload, payload[0] > 1 ? 2 : 1);
       const { invite, host } = parseInvite(text);
-      expect([invite, payload[0]]).toEqual([text, host === undefined ? 0 : 1]);
+      expect([invite, payload[0] & 1]).toEqual([text, host === undefined ? 0 : 1]);
       return invite;
     },
   });
@@ -101,8 +113,42 @@ test('a locked identity with a mended checksum is the same, or none, at a bounde
   expect(mostIterations).toBeLessThanOrEqual(10_000_000);
 });
 
-test("an invite's flag is 0 or 1", () => {
-  expect(() => parseInvite(mended('invite', payloadOf(invites[1]).with(0, 2)))).toThrow(
-    failure('invalid-invite', 'neither 0 nor 1'),
-  );
+test("an invite's flags are those of its version", () => {
+  const known = [];
+  for (const version of [1, 2]) {
+    for (let flags = 0; flags < 256; flags++) {
+      const text = mended('invite', payloadOf(invites[flags & 1]).with(0, flags), version);
+      try {
+        parseInvite(text);
+        known.push(`${version}: ${flags}`);
+      } catch (error) {
+        expect(error).toEqual(failure('invalid-invite', 'flags are unknown'));
+      }
+    }
+  }
+  expect(known).toEqual(['1: 0', '1: 1', '2: 3', '2: 4', '2: 5', '2: 7']);
+});
+
+const rules = rulesText([new Uint8Array(40).fill(2), Uint8Array.of(1, 2, 3)]);
+
+test('a text of rules that is altered is the same rules, or none', async () => {
+  await fuzz({
+    samples: [rules, `{ "rules": "${rules}" }\r\n`],
+    words,
+    count: 500,
+    errors: textErrors,
+    read: (input) => expect(rulesText(readRulesText(decodeText(input)))).toBe(rules) ?? true,
+  });
+});
+
+test('a text of rules with a mended checksum has one form', async () => {
+  await fuzz({
+    samples: [payloadOf(rules)],
+    count: 500,
+    errors: textErrors,
+    read(payload) {
+      const text = mended('rules', payload);
+      return expect(rulesText(readRulesText(text))).toBe(text) ?? true;
+    },
+  });
 });
