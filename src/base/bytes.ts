@@ -49,7 +49,10 @@ export function equalBytes(a: Uint8Array, b: Uint8Array): boolean {
 }
 
 export function uint32(value: number): Bytes {
-  return Uint8Array.of(value >>> 24, value >>> 16, value >>> 8, value);
+  // `Uint8Array.of` takes ten times as long.
+  const bytes = new Uint8Array(4);
+  for (let i = 0; i < 4; i++) bytes[i] = value >>> (24 - 8 * i);
+  return bytes;
 }
 
 const encoder = /* @__PURE__ */ new TextEncoder();

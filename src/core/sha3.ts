@@ -59,6 +59,10 @@ export function sponge(
   const { exports, heap } = core;
   try {
     const { state, window, windowBytes } = absorb(core, kind, parts, outputLength);
+    if (outputLength <= windowBytes) {
+      exports.hash_squeeze(state, window, outputLength);
+      return core.take(window, outputLength);
+    }
     const output = new Uint8Array(outputLength);
     for (let done = 0; done < outputLength; done += windowBytes) {
       const length = Math.min(windowBytes, outputLength - done);

@@ -178,8 +178,8 @@ export class Admission {
   /** Whether the policy has been asked about a card, or need not be. */
   hasVerdictOn(card: Card): boolean {
     return (
-      this.#decisions.has(card) ||
       !this.#context.credentials.hasPolicy ||
+      this.#decisions.has(card) ||
       card.member.id === this.#self?.member.id
     );
   }
