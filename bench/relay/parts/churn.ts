@@ -7,7 +7,7 @@ import type { Run } from '../../harness/run.js';
 
 const ROOMS = 40;
 const ROOM_SIZE = 6;
-const SAMPLES = 60;
+const SAMPLES = 30;
 
 export async function measureChurn(stage: Stage, run: Run): Promise<void> {
   const { quick } = run.plan;

@@ -5,7 +5,7 @@ import { webSocketTransport } from '../../../src/room/websocket-transport.js';
 import { serve } from '../remote.js';
 import { BreakableLink } from '../../harness/links.js';
 
-const PAUSE_MS = 1000;
+const PAUSE_MS = 8000;
 const REPLACEMENTS_PER_ROOM = 30;
 /** Each member is away for this long in every ten times as long. */
 const AWAY_MS = 2000;

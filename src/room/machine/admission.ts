@@ -5,7 +5,7 @@ import { MAX_MEMBERS } from '../../wire/limits.js';
 import { REMEMBERED_MS } from './company.js';
 import { compute, type Context, type Outcome, type Task } from './effects.js';
 import type { HouseRules } from './house-rules.js';
-import type { Peer, Roster } from './roster.js';
+import { type Peer, type Roster, unmatched } from './roster.js';
 
 /** How long the policy may still answer about a member that came and went while this one was away. */
 const LAST_WORD_MS = 3000;
@@ -36,6 +36,8 @@ export class Admission {
   #waryUntil = -Infinity;
   #reviewed = '';
   #self: Card | undefined;
+  /** The last roster that was admitted whole, and the revision of the rules at that time. */
+  #cleared: { readonly peers: readonly Peer[]; readonly revision: number } | undefined;
 
   constructor(context: Context, roster: Roster, rules: HouseRules) {
     this.#context = context;
@@ -111,6 +113,16 @@ export class Admission {
   verdictAt(seat: number): Verdict {
     const peer = this.#roster.peerAt(seat);
     return peer && this.#roster.isRetired(peer.card) ? 'retired' : this.verdictOn(peer);
+  }
+
+  /** Those that need a verdict. A seat that was admitted stays so until the rules change. */
+  uncleared(peers: readonly Peer[]): readonly Peer[] {
+    const cleared = this.#cleared;
+    return cleared?.revision === this.#rules.revision ? unmatched(cleared.peers, peers) : peers;
+  }
+
+  noteCleared(peers: readonly Peer[]): void {
+    this.#cleared = { peers, revision: this.#rules.revision };
   }
 
   /** Gives the policy its chance to answer at once. Returns the seats that are not admitted. */
@@ -219,8 +231,7 @@ export class Admission {
     if (decision === 'undecided') {
       this.#open.set(card, Infinity);
       this.#context.emit({ type: 'admit', card });
-    } else if (decision === 'admitted' && this.#approves && !this.#rules.isApproved(card)
-    ) {
+    } else if (decision === 'admitted' && this.#approves && !this.#rules.isApproved(card)) {
       this.#toApprove.push(card);
     }
   }

@@ -100,7 +100,12 @@ export class Agreement {
     if (!self) throw violation("its roster lacks this member's card");
     const isInRing = frame.ring.length === 0 || frame.ring.includes(self.seat);
     if (!isInRing) roster.kemKeysOf([], []);
-    const qualms = (yield* admission.consult(roster.seats)).filter((qualm) => !mayOverlook(qualm));
+    // A seat with a forged card has no peer, and must be judged too.
+    const doubtful =
+      peers.length < roster.seats.length
+        ? roster.seats
+        : admission.uncleared(peers).map(({ seat }) => seat);
+    const qualms = (yield* admission.consult(doubtful)).filter((qualm) => !mayOverlook(qualm));
     const ring =
       frame.ring.length === 0 ? peers : frame.ring.flatMap((seat) => roster.peerAt(seat) ?? []);
     const kemKeys = isInRing

@@ -110,7 +110,7 @@ export class Announcer {
   #judge(epoch: LiveEpoch): LiveEpoch['state'] {
     const { admission, roster, epochs } = this.#parts;
     let state: LiveEpoch['state'] = 'shown';
-    for (const peer of epoch.attempt.peers) {
+    for (const peer of admission.uncleared(epoch.attempt.peers)) {
       if (!admission.hasVerdictOn(peer.card) && roster.peerAt(peer.seat) !== peer) return 'hidden';
       const verdict = admission.verdictOn(peer);
       if (admits(verdict)) continue;
@@ -119,6 +119,7 @@ export class Announcer {
         return 'hidden';
       state = 'undecided';
     }
+    if (state === 'shown') admission.noteCleared(epoch.attempt.peers);
     return state;
   }
 

@@ -4,7 +4,7 @@ import type { Card } from '../../identity/cards.js';
 import { epochExpired, type KeySchedule } from '../../messaging/key-schedule.js';
 import type { Epoch, HandshakeRound } from '../types.js';
 import type { Context } from './effects.js';
-import type { Peer } from './roster.js';
+import { type Peer, unmatched } from './roster.js';
 
 /** How long an epoch's keys outlive it, for messages that are still on their way. */
 const GRACE_MS = 10_000;
@@ -111,6 +111,8 @@ export class Epochs {
   /** The relay has no more messages for epochs up to this serial. */
   #passed = 0;
   #count = 0;
+  /** The last shown epoch's members, who are all known to have been alive after this time. */
+  #vouched: { peers: readonly Peer[]; aliveAfter: number } = { peers: [], aliveAfter: -Infinity };
 
   constructor(context: Context, now: () => number) {
     this.#context = context;
@@ -123,7 +125,7 @@ export class Epochs {
       number,
       now: this.#now,
     });
-    for (const peer of attempt.peers) {
+    for (const peer of unmatched(this.latest?.attempt.peers ?? [], attempt.peers)) {
       if (!this.#acquaintances.has(peer))
         this.#acquaintances.set(peer, { number, serial: attempt.serial, aliveAfter: -Infinity });
     }
@@ -137,7 +139,11 @@ export class Epochs {
   show(epoch: LiveEpoch): void {
     epoch.state = 'shown';
     const { aliveAfter } = epoch.birth;
-    for (const peer of epoch.attempt.peers) {
+    const { peers } = epoch.attempt;
+    const last = this.#vouched;
+    const isOlder = aliveAfter <= last.aliveAfter;
+    this.#vouched = { peers, aliveAfter };
+    for (const peer of isOlder ? unmatched(last.peers, peers) : peers) {
       const known = this.#acquaintances.get(peer);
       if (known && known.aliveAfter < aliveAfter) known.aliveAfter = aliveAfter;
     }

@@ -20,6 +20,13 @@ export interface Peer {
   readonly card: Card;
 }
 
+/** Those of `now` that `before` may lack. A roster mostly keeps its order, so they are few. */
+export function unmatched(before: readonly Peer[], now: readonly Peer[]): readonly Peer[] {
+  let kept = 0;
+  for (const peer of before) if (now[kept] === peer) kept++;
+  return now.slice(kept);
+}
+
 type SealedCard = FromRelay<'attempt'>['added'][number];
 
 /** The seats that the relay has told this member of, and which of them are the roster. */
@@ -97,7 +104,8 @@ export class Roster {
     if (this.#directory.size >= 2 * MAX_MEMBERS) throw violation('it names too many seats');
     const id = this.#spareCards.size > 0 ? toHex(memberIdOf(sealed)) : '';
     const card =
-      this.#spareCards.get(id) ?? openCard(this.#credentials.invite.cardKey, sealed, this.#isOldRelay ? undefined : details);
+      this.#spareCards.get(id) ??
+      openCard(this.#credentials.invite.cardKey, sealed, this.#isOldRelay ? undefined : details);
     const nonce = card && toHex(card.nonce);
     const peer = card && nonce && !this.#nonces.has(nonce) ? { seat, card } : undefined;
     if (peer && nonce) this.#nonces.add(nonce);
