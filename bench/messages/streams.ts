@@ -2,9 +2,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createIdentity, createInvite, joinRoom, type Room, type Transport } from 'pq-conclave';
 import { createRelay } from 'pq-conclave/relay';
+import { WINDOW_BYTES } from '../../src/room/streams/parts.js';
 import { slowSocket } from '../harness/links.js';
 import { quantile } from '../harness/measure.js';
 import type { Run } from '../harness/run.js';
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { WebSocket, WebSocketServer } from 'ws';
 
 const CHUNK = new Uint8Array(2 ** 16).fill(1);
 const SLOW_BYTES_PER_SECOND = 10e6 / 8;
@@ -85,6 +89,29 @@ async function costOf(
   ];
 }
 
+/** The same chunks through the same two sockets, with nothing done to them. */
+async function throughBareSockets(bytes: number): Promise<void> {
+  const server = new WebSocketServer({ port: 0, host: '127.0.0.1' });
+  server.on('connection', (socket) =>
+    socket.on('message', (frame: Buffer) => {
+      for (const other of server.clients) if (other !== socket) other.send(frame);
+    }),
+  );
+  await once(server, 'listening');
+  const url = `ws://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const [sender, receiver] = [new WebSocket(url), new WebSocket(url)];
+  await Promise.all([once(sender, 'open'), once(receiver, 'open')]);
+  let [sent, read] = [0, 0];
+  await new Promise<void>((resolve) => {
+    const fill = (): void => {
+      for (; sent < Math.min(bytes, read + WINDOW_BYTES); sent += CHUNK.length) sender.send(CHUNK);
+    };
+    receiver.on('message', () => ((read += CHUNK.length) < bytes ? fill() : resolve()));
+    fill();
+  });
+  for (const end of [sender, receiver, server]) end.close();
+}
+
 export async function measureStreams(run: Run): Promise<void> {
   const bytes = run.plan.quick ? 32e6 : 256e6;
   const rows: (string | number)[][] = [
@@ -104,6 +131,7 @@ export async function measureStreams(run: Run): Promise<void> {
     );
     run.target('A stream: extra memory', figures[2] ?? NaN, 'at most', 64, ' MB');
   }
+  if (rows.length > 1) rows.push(['1, on bare ws', ...(await costOf(throughBareSockets, bytes))]);
   run.table({ title: `A stream of ${bytes / 1e6} MB`, rows });
 }
 

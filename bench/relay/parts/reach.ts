@@ -52,7 +52,7 @@ export async function measureSimulation(stage: Stage, run: Run): Promise<void> {
   const { quick, sizes = [quick ? 256 : 10_000] } = run.plan;
   for (const size of sizes) {
     // The first two warm the engine up.
-    const laps = (await stage.start('simulation').call('laps', size, 7)).slice(2);
+    const laps = (await stage.start('simulation').call('laps', size, 5)).slice(2);
     const rows = Object.keys(laps[0] ?? {}).map((name) => [
       name,
       ...(['milliseconds', 'sent', 'received'] as const).map((field) =>

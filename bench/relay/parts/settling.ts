@@ -19,7 +19,7 @@ interface Scenario {
 }
 
 const SCENARIOS: readonly Scenario[] = [
-  { size: 100, real: 100, roundTripMs: 0, rates: [1, 8, 32], judgedAt: 8 },
+  { size: 100, real: 100, roundTripMs: 0, rates: [8, 32], judgedAt: 8 },
   { size: 1000, real: 50, roundTripMs: 100, rates: [50], judgedAt: 50 },
 ];
 /** The library's default, so that seat keys are renewed as they would be. */
@@ -95,13 +95,14 @@ async function measureRoom(stage: Stage, run: Run, scenario: Scenario): Promise<
 }
 
 export async function measureSettling(stage: Stage, run: Run): Promise<void> {
+  // Any other size replaces a twentieth of its seats each second, as the largest does.
   const scenarios = run.plan.sizes?.map(
     (size) =>
       SCENARIOS.find((it) => it.size === size) ?? {
         size,
-        real: Math.min(size, 100),
-        roundTripMs: 0,
-        rates: [8],
+        real: Math.min(size, 35),
+        roundTripMs: 100,
+        rates: [size / 20],
       },
   );
   const heading = [
