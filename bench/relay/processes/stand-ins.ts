@@ -35,7 +35,10 @@ async function join(
   const isIn = new Promise<void>((done) => (resolve = done));
   const standIn = await seatOne(slowSocket(url, roundTripMs), (frame) => {
     resolve();
-    if (position === undefined) return countdown.tick();
+    if (position === undefined) {
+      countdown.tick();
+      return;
+    }
     if (frame[1] === ATTEMPT)
       [round, own] = [0, (serial = Buffer.from(frame.subarray(2, 6)).readUInt32BE())];
     const answer = answers[round++];
