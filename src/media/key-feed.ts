@@ -37,7 +37,7 @@ export function feedKeys(
       const lane = (lanesTaken.get(epoch) ?? 0) + 1;
       if (lane > MAX_LANES) {
         link.post({ type: 'pause' });
-        const text = `A member may start ${MAX_LANES} calls in one epoch. Rekey, and try again`;
+        const text = `A member may start or resume ${MAX_LANES} calls in one epoch. Rekey, and try again`;
         end(new ConclaveError('limit-exceeded', text));
         return;
       }
@@ -50,6 +50,7 @@ export function feedKeys(
           : { type: 'send', id: epoch.id, position, lane, validForMs },
       );
     },
+    lease: (validForMs) => link.post({ type: 'lease', validForMs }),
     pause: () => link.post({ type: 'pause' }),
     close: end,
   });

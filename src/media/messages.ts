@@ -5,7 +5,7 @@ import type { Codec } from './codecs/names.js';
 import type { DropReason, TrackStats } from './types.js';
 
 /** Raise it with any change here or to the frame format: a hosted worker may be a stale copy. */
-export const WORKER_VERSION = 1;
+export const WORKER_VERSION = 2;
 
 export interface EpochSecret {
   readonly id: string;
@@ -32,6 +32,7 @@ export type Command =
       readonly lane: number;
       readonly validForMs: number;
     }
+  | { readonly type: 'lease'; readonly validForMs: number }
   | { readonly type: 'abandon' | 'pause' }
   | { readonly type: 'expect'; readonly trackId: number; readonly member: Member }
   | { readonly type: 'negotiated'; readonly trackId: number; readonly payloadTypes: PayloadTypes }

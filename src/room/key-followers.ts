@@ -22,6 +22,8 @@ export interface KeyFollower {
   begin(epoch: Epoch): void;
   /** Send under this epoch. Enforce `validForMs`, since the room's thread may be asleep by then. */
   send(epoch: Epoch, validForMs: number): void;
+  /** Send for this long at most, under any epoch. It is renewed while the relay is heard from. */
+  lease?(validForMs: number): void;
   /** No epoch may be sent under. */
   pause(): void;
   close(reason: ConclaveError | undefined): void;
@@ -70,6 +72,7 @@ export class KeyFollowers {
       if (event.type === 'begin') follower.begin(event.epoch);
       else if (event.type === 'sendUnder')
         follower.send(event.epoch, event.expiresAt - this.#clock.now());
+      else if (event.type === 'lease') follower.lease?.(event.until - this.#clock.now());
       else follower[event.type]();
     }
   }

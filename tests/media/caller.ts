@@ -2,6 +2,7 @@
 import { decodeHeader } from '../../src/media/sframe/header.js';
 import { feedKeys } from '../../src/media/key-feed.js';
 import { Engine } from '../../src/media/worker/engine.js';
+import { World } from '../support/world.js';
 
 export const PAYLOAD = Uint8Array.from({ length: 40 }, (_, i) => i + 1);
 
@@ -50,4 +51,23 @@ export class Caller {
     };
     return { trackId, pass, counts, plays: async (frame) => (await pass(frame)) !== undefined };
   }
+}
+
+/** A room of callers, with a track from the first to the second. */
+export async function callOf(...names) {
+  const world = await World.create();
+  const clients = await world.gather(...names);
+  const callers = clients.map((client) => new Caller(world, client));
+  const rekey = async () => {
+    await world.finish(clients[0].room.rekey());
+    await world.converge();
+  };
+  return {
+    world,
+    clients,
+    callers,
+    rekey,
+    out: callers[0].track('send'),
+    in: callers[1].track('receive'),
+  };
 }

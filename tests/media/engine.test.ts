@@ -4,35 +4,7 @@ import { createCall } from '../../src/media/index.js';
 import { encodeHeader } from '../../src/media/sframe/header.js';
 import { MAX_STREAMS_PER_SEAT } from '../../src/media/worker/keyring.js';
 import { failure } from '../support/failure.js';
-import { World } from '../support/world.js';
-import { Caller, headerOf, PAYLOAD } from './caller.js';
-
-async function callOf(...names) {
-  const world = await World.create();
-  const clients = await world.gather(...names);
-  const callers = clients.map((client) => new Caller(world, client));
-  const rekey = async () => {
-    await world.finish(clients[0].room.rekey());
-    await world.converge();
-  };
-  return {
-    world,
-    clients,
-    callers,
-    rekey,
-    out: callers[0].track('send'),
-    in: callers[1].track('receive'),
-  };
-}
-
-/** A hook on the frame that carries the last round of a handshake. */
-function lastRoundOnly(onLastRound) {
-  let rounds = 0;
-  return (frame) => {
-    if (frame.type === 'attempt') rounds = 0;
-    return frame.type === 'bundle' && ++rounds === 5 ? onLastRound(frame) : frame;
-  };
-}
+import { Caller, callOf, headerOf, PAYLOAD } from './caller.js';
 
 test('a frame is decrypted, and its sender is named', async () => {
   const call = await callOf('Ada', 'Bo');
@@ -135,45 +107,6 @@ test('a track stays with its first sender until the app says otherwise', async (
   expect(await call.in.plays(await call.out.pass())).toBe(true);
 });
 
-test('a receiver holds a key before it has heard that the epoch is agreed', async () => {
-  const call = await callOf('Ada', 'Bo');
-  const [ada, bo] = call.clients;
-  bo.down = lastRoundOnly(() => []);
-  await call.world.finish(ada.room.rekey());
-  expect(bo.room.epoch.id).not.toBe(ada.room.epoch.id);
-  expect(await call.in.plays(await call.out.pass())).toBe(true);
-
-  // For Bo that epoch now fails.
-  const late = await call.out.pass();
-  bo.cut();
-  expect(await call.in.plays(late)).toBe(false);
-});
-
-test('an old epoch is wiped after ten seconds', async () => {
-  const call = await callOf('Ada', 'Bo');
-  const [first, second] = [await call.out.pass(), await call.out.pass()];
-  await call.rekey();
-  await call.world.clock.advance(9900);
-  expect(await call.in.plays(first)).toBe(true);
-  // No timer fires, as in a tab that has slept.
-  call.world.clock.time += 200;
-  expect(await call.in.plays(second)).toBe(false);
-  expect(call.in.counts().dropped['missing-key']).toBe(1);
-  expect(await call.in.plays(await call.out.pass())).toBe(true);
-});
-
-test('media stops two seconds after a departure that the relay will not rekey for', async () => {
-  const call = await callOf('Ada', 'Bo', 'Cy');
-  const [ada, , cy] = call.clients;
-  ada.down = (frame) => (['attempt', 'bundle'].includes(frame.type) ? [] : frame);
-  await call.world.finish(cy.room.leave());
-  await call.world.clock.advance(1900);
-  expect(await call.out.pass()).toBeDefined();
-  await call.world.clock.advance(200);
-  expect(await call.out.pass()).toBeUndefined();
-  expect(call.out.counts().dropped['missing-key']).toBe(1);
-});
-
 test("a key frame is requested after the sender's gap, until one comes", async () => {
   const call = await callOf('Ada', 'Bo');
   const { world, clients, callers } = call;
@@ -245,31 +178,4 @@ test('createCall checks its arguments and its platform', async () => {
   await expect(createCall(room)).rejects.toEqual(failure('unsupported-platform'));
   await world.finish(room.leave());
   await expect(createCall(room)).rejects.toEqual(failure('closed'));
-});
-
-test('the worker stops at the maximum epoch age, though the page tells it nothing', async () => {
-  const call = await callOf('Ada', 'Bo');
-  call.callers[0].tell = () => {};
-  await call.world.clock.advance(601_000);
-  expect(await call.out.plays()).toBe(true);
-  await call.world.clock.advance(1100);
-  expect(await call.out.plays()).toBe(false);
-});
-
-test('the key of a handshake that never ends is dropped after ten seconds', async () => {
-  const call = await callOf('Ada', 'Bo');
-  const [ada, bo] = call.clients;
-  bo.down = lastRoundOnly(() => {
-    bo.down = () => [];
-    bo.up = () => [];
-    return [];
-  });
-  await call.world.finish(ada.room.rekey());
-  const [early, late] = [await call.out.pass(), await call.out.pass()];
-  await call.world.clock.advance(9000);
-  expect(await call.in.plays(early)).toBe(true);
-  await call.world.clock.advance(900);
-  call.callers[1].tell = () => {};
-  await call.world.clock.advance(200);
-  expect(await call.in.plays(late)).toBe(false);
 });

@@ -35,6 +35,9 @@ export class Engine {
       case 'send':
         keyring.send(command.id, command.position, command.lane, command.validForMs);
         break;
+      case 'lease':
+        keyring.lease(command.validForMs);
+        break;
       case 'expect': {
         const track = this.#track(command.trackId);
         track.expected = command.member;

@@ -1,7 +1,7 @@
 import { wipe } from '../../base/bytes.js';
 import type { Clock } from '../../base/clock.js';
 import type { Member } from '../../base/errors.js';
-import { HeldEpochs } from '../held-epochs.js';
+import { HeldEpochs, SEND_GRACE_MS } from '../held-epochs.js';
 import type { EpochSecret } from '../messages.js';
 import { importBaseKey, SFrameKey } from '../sframe/key.js';
 import { ReplayWindow } from '../sframe/replay-window.js';
@@ -22,13 +22,21 @@ const keyIsGone = (): Refusal => new Refusal('missing-key', 'its key is not held
 
 /** One epoch's base key, and the streams that have been received under it. */
 export class EpochMedia {
+  readonly id: string;
   readonly tag: number;
   readonly #members: readonly Member[];
   readonly #streams = new Map<bigint, IncomingStream>();
-  readonly #streamCounts = new Map<Member, number>();
+  /** These two hold no secret, and outlive the keys. */
+  readonly #windows: Map<bigint, ReplayWindow>;
+  readonly #streamCounts: Map<number, number>;
   #baseKey: Promise<CryptoKey> | undefined;
 
-  constructor({ id, members, secret }: EpochSecret) {
+  /** After a long cut an epoch's keys come a second time, and what was played must stay played. */
+  constructor({ id, members, secret }: EpochSecret, earlier?: EpochMedia) {
+    const isAgain = earlier?.id === id;
+    this.#windows = isAgain ? earlier.#windows : new Map<bigint, ReplayWindow>();
+    this.#streamCounts = isAgain ? earlier.#streamCounts : new Map<number, number>();
+    this.id = id;
     this.tag = tagOfEpoch(id);
     this.#members = members;
     this.#baseKey = importBaseKey(secret);
@@ -47,7 +55,11 @@ export class EpochMedia {
   async tryStream(keyId: bigint): Promise<IncomingStream> {
     const member = this.#members[positionIn(keyId)];
     if (!member) throw new Refusal('bad-frame', 'it names a seat that is not in its epoch');
-    return { member, key: await this.derive(keyId), window: new ReplayWindow() };
+    return {
+      member,
+      key: await this.derive(keyId),
+      window: this.#windows.get(keyId) ?? new ReplayWindow(),
+    };
   }
 
   /** Records a frame that has been authenticated, and says whether it is new. */
@@ -64,12 +76,16 @@ export class EpochMedia {
   }
 
   #keep(stream: IncomingStream): IncomingStream {
-    const count = this.#streamCounts.get(stream.member) ?? 0;
-    if (count === MAX_STREAMS_PER_SEAT) {
-      throw new Refusal('limit-exceeded', 'its sender has too many streams in this epoch');
+    const { id } = stream.key;
+    if (!this.#windows.has(id)) {
+      const count = this.#streamCounts.get(positionIn(id)) ?? 0;
+      if (count === MAX_STREAMS_PER_SEAT) {
+        throw new Refusal('limit-exceeded', 'its sender has too many streams in this epoch');
+      }
+      this.#streamCounts.set(positionIn(id), count + 1);
+      this.#windows.set(id, stream.window);
     }
-    this.#streamCounts.set(stream.member, count + 1);
-    this.#streams.set(stream.key.id, stream);
+    this.#streams.set(id, stream);
     return stream;
   }
 }
@@ -110,9 +126,13 @@ export class Lane {
 /** Every key in the worker. Tracks keep none, so dropping an epoch here drops all its keys. */
 export class Keyring {
   readonly #epochs: HeldEpochs<EpochMedia>;
+  readonly #clock: Clock;
+  #latest: EpochMedia | undefined;
   #lane: Lane | undefined;
+  #leaseEndsAt = -Infinity;
 
   constructor(clock: Clock) {
+    this.#clock = clock;
     this.#epochs = new HeldEpochs(clock, {
       wipe: (epoch) => {
         epoch.wipe();
@@ -133,7 +153,8 @@ export class Keyring {
   }
 
   begin(epoch: EpochSecret): void {
-    this.#epochs.begin(epoch.id, () => new EpochMedia(epoch));
+    this.#epochs.begin(epoch.id, () => new EpochMedia(epoch, this.#latest));
+    this.#latest = this.#epochs.find(({ id }) => id === epoch.id);
     wipe(epoch.secret);
   }
 
@@ -142,13 +163,17 @@ export class Keyring {
     this.#lane = epoch && new Lane(epoch, position, lane);
   }
 
+  lease(validForMs: number): void {
+    this.#leaseEndsAt = this.#clock.now() + validForMs + SEND_GRACE_MS;
+  }
+
   pause(): void {
     this.#epochs.pause();
   }
 
   laneToSendIn(): Lane {
     this.#epochs.sweep();
-    if (this.#lane) return this.#lane;
+    if (this.#lane && this.#clock.now() < this.#leaseEndsAt) return this.#lane;
     throw new Refusal('missing-key', 'the room has no key that is safe to send under');
   }
 

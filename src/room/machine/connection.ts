@@ -54,10 +54,14 @@ export class Connection {
     return this.#phase === 'joining';
   }
 
+  /** Until when the relay's last frame vouches for the roster. */
+  get recentUntil(): number {
+    return this.oldWire ? Infinity : this.#since + QUIET_MS;
+  }
+
   /** Whether this member has read all that it missed, and has heard from the relay lately. */
   isCurrentAt(now: number): boolean {
-    const isRecent = this.oldWire !== undefined || now - this.#since < QUIET_MS;
-    return this.isOpen && this.read.control >= this.#controlEnd && isRecent;
+    return this.isOpen && this.read.control >= this.#controlEnd && now < this.recentUntil;
   }
 
   connectAt(time: number): void {

@@ -69,6 +69,7 @@ export type KeyEvent =
   | { readonly type: 'install'; readonly epoch: Epoch; readonly serial: number }
   | { readonly type: 'begin'; readonly epoch: Epoch }
   | { readonly type: 'sendUnder'; readonly epoch: Epoch; readonly expiresAt: number }
+  | { readonly type: 'lease'; readonly until: number }
   | { readonly type: 'abandon' | 'pause' };
 
 type AppEvent = {

@@ -5,6 +5,15 @@ import type { HouseRules } from './house-rules.js';
 
 /** A sender switches to a handed key after this long, even if the relay has not said that all are ready. */
 const SWITCH_MS = 1000;
+/** The lease is renewed in steps that media's grace can bridge. */
+const LEASE_STEP_MS = 1000;
+
+/** A handed epoch that the other members may not have installed yet. */
+interface Unswitched {
+  readonly epoch: LiveEpoch;
+  /** When messages could no longer be sent under it. Some, such as those of a backlog, never could. */
+  sendableUntil: number;
+}
 
 /** Tells media which keys to hold, and which to send under. */
 export class MediaKeys {
@@ -12,11 +21,12 @@ export class MediaKeys {
   readonly #context: Context;
   readonly #connection: Connection;
   readonly #rules: HouseRules;
-  /** Handed epochs that the other members may not have installed yet, oldest first. */
-  #unswitched: LiveEpoch[] = [];
+  /** Oldest first. */
+  #unswitched: Unswitched[] = [];
   #sending: LiveEpoch | undefined;
   /** After a pause, media may have wiped even the keys of the latest epoch. */
   #begun: LiveEpoch | undefined;
+  #leasedUntil = -Infinity;
 
   constructor(context: Context, connection: Connection, rules: HouseRules) {
     this.#rules = rules;
@@ -24,8 +34,11 @@ export class MediaKeys {
     this.#connection = connection;
   }
 
+  /** Called for each new follower, which knows only the epoch that is being sent under. */
   turn(isOn: boolean): void {
     this.isOn = isOn;
+    this.#begun = this.#sending;
+    this.#leasedUntil = -Infinity;
     this.#connection.send({ type: 'media', isOn });
   }
 
@@ -35,8 +48,10 @@ export class MediaKeys {
 
   noteEpoch(epoch: LiveEpoch): void {
     const { peers, ring, serial } = epoch.attempt;
+    // It has waited for the app's policy for so long that its keys are gone.
+    if (this.#context.now >= epoch.graceEndsAt) return;
     if (this.isOn && ring !== peers) {
-      this.#unswitched.push(epoch);
+      this.#unswitched.push({ epoch, sendableUntil: -Infinity });
       this.#emit({ type: 'install', epoch: epoch.view, serial });
     } else {
       this.#unswitched = [];
@@ -45,35 +60,52 @@ export class MediaKeys {
   }
 
   noteSwitch(serial: number): void {
-    const index = this.#unswitched.findIndex(({ attempt }) => attempt.serial === serial);
-    const [epoch] = this.#unswitched.splice(0, index + 1).slice(-1);
-    const [next] = this.#unswitched;
+    const index = this.#unswitched.findIndex(({ epoch }) => epoch.attempt.serial === serial);
+    const ready = this.#unswitched.splice(0, index + 1).at(-1);
+    if (!ready || this.#unswitched.length === 0 || ready.sendableUntil === -Infinity) return;
     // In a busy room the next has already come. This key then serves out the grace that it began then.
-    if (epoch && next && !epoch.attempt.peers.some(({ card }) => this.#rules.exclusionOf(card))) {
-      this.#sending = undefined;
-      this.#emit({
-        type: 'sendUnder',
-        epoch: epoch.view,
-        expiresAt: Math.min(epoch.expiresAt, next.bornAt),
-      });
-    }
+    const { epoch, sendableUntil } = ready;
+    if (epoch.attempt.peers.some(({ card }) => this.#rules.exclusionOf(card))) return;
+    this.#sending = undefined;
+    this.#emit({ type: 'sendUnder', epoch: epoch.view, expiresAt: sendableUntil });
   }
 
   /** `sendable` is the epoch that messages may be sent under, if any. */
   tend(sendable: LiveEpoch | undefined): void {
-    const [oldest] = this.#unswitched;
-    if (oldest && this.#context.isDue(oldest.bornAt + SWITCH_MS))
-      this.noteSwitch(oldest.attempt.serial);
+    this.#tendUnswitched(sendable);
+    if (sendable) {
+      this.#begin(sendable);
+      this.#renewLease();
+    } else {
+      this.#begun = undefined;
+    }
     const epoch = this.#unswitched.length === 0 ? sendable : undefined;
     if (epoch === this.#sending) return;
     this.#sending = epoch;
-    if (epoch) {
-      this.#begin(epoch);
-      this.#emit({ type: 'sendUnder', epoch: epoch.view, expiresAt: epoch.expiresAt });
-    } else {
-      if (!sendable) this.#begun = undefined;
-      this.#emit({ type: 'pause' });
+    this.#emit(
+      epoch
+        ? { type: 'sendUnder', epoch: epoch.view, expiresAt: epoch.expiresAt }
+        : { type: 'pause' },
+    );
+  }
+
+  #tendUnswitched(sendable: LiveEpoch | undefined): void {
+    const context = this.#context;
+    for (const it of this.#unswitched) {
+      it.sendableUntil =
+        it.epoch === sendable ? sendable.expiresAt : Math.min(it.sendableUntil, context.now);
     }
+    const overdue = this.#unswitched.findLast(({ epoch }) =>
+      context.isDue(epoch.bornAt + SWITCH_MS),
+    );
+    if (overdue) this.noteSwitch(overdue.epoch.attempt.serial);
+  }
+
+  #renewLease(): void {
+    const until = this.#connection.recentUntil;
+    if (!this.isOn || until <= this.#leasedUntil + LEASE_STEP_MS) return;
+    this.#leasedUntil = until;
+    this.#emit({ type: 'lease', until });
   }
 
   #begin(epoch: LiveEpoch): void {
