@@ -13,7 +13,7 @@ import {
   tile,
 } from './call-support/actions.js';
 import { test, withFakeDevices } from './call-support/fixtures.js';
-import { button, enter, sharedCode, title } from './chat-support/actions.js';
+import { button, enter, expectHeard, sharedCode, title } from './chat-support/actions.js';
 
 test.use({ launchOptions: withFakeDevices(2, 'accept') });
 
@@ -108,17 +108,18 @@ test('the call resumes after one page reconnects, and after a relay restart', as
   await expectAllSeeAndHear({ Ada, Ben });
 
   const everOpened = () => Ada.evaluate(() => window.opened.connections.length);
-  for (const interrupt of [
-    () => Ben.evaluate(() => window.opened.sockets.at(-1)!.close()),
-    () => relay.start(),
-  ]) {
-    const before = await everOpened();
-    await interrupt();
-    await expect.poll(everOpened).toBeGreaterThan(before);
-    await sharedCode([Ada, Ben], 2);
-    await expectAllSeeAndHear({ Ada, Ben });
-    for (const page of [Ada, Ben]) await expectOpenConnections(page, 1);
-  }
+  const [opened, code] = [await everOpened(), await sharedCode([Ada, Ben], 2)];
+  await Ben.evaluate(() => window.opened.sockets.at(-1)!.close());
+  await expect.poll(() => Ben.evaluate(() => window.opened.sockets.length)).toBe(2);
+  expect(await sharedCode([Ada, Ben], 2)).toBe(code);
+  await expectAllSeeAndHear({ Ada, Ben });
+  expect(await everOpened()).toBe(opened);
+
+  await relay.start();
+  for (const page of [Ada, Ben]) await expectHeard(page, 'You may have missed messages.');
+  expect(await sharedCode([Ada, Ben], 2)).not.toBe(code);
+  await expectAllSeeAndHear({ Ada, Ben });
+  for (const page of [Ada, Ben]) await expectOpenConnections(page, 1);
 });
 
 test('a failed negotiation is tried again, and blocked sound gets a button', async ({

@@ -31,9 +31,16 @@ test('three pages and two Node clients share a key, talk, and rekey when one lea
   for (const client of clients) {
     await client.prints(JSON.stringify({ safetyCode, size: 5, backend: 'simd' }));
   }
-  await expect(ada.locator('#ring .seat')).toHaveCount(5);
+  // A ring leaves out whoever is slow, as a page that is still loading may be.
   const measured = /\d\.\d ms[1-9][\d.]* k?B[1-9][\d.]* k?B$/;
+  await expect(async () => {
+    const shown = await ada.locator('#safety-code').innerText();
+    await button(ada, 'New key').click();
+    await expect(ada.locator('#safety-code')).not.toHaveText(shown);
+    await expect(ada.locator('#ring .seat')).toHaveCount(5, { timeout: 1000 });
+  }).toPass();
   await expect(ada.locator('#round-rows tr')).toHaveText(Array(5).fill(measured));
+  const ringCode = await sharedCode(pages, 5);
 
   for (const [index, page] of pages.entries()) await say(page, `page ${index}`);
   for (const [index, client] of clients.entries()) client.type(`client ${index}`);
@@ -52,7 +59,10 @@ test('three pages and two Node clients share a key, talk, and rekey when one lea
   await button(cleo, 'Leave').click();
   await expect(title(cleo)).toHaveText('You left the room');
   const nextCode = await sharedCode([ada, ben], 4);
-  expect(nextCode).not.toBe(safetyCode);
+  expect(nextCode).not.toBe(ringCode);
+  await expect(ada.locator('#ring .seat')).toHaveCount(1);
+  await expect(ada.locator('#no-rounds')).toHaveText(/handed/);
+  await expect(ada.locator('#rounds')).toBeHidden();
   await say(ben, 'after Cleo');
   await expectHeard(ada, 'after Cleo');
   for (const client of clients) {

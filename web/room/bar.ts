@@ -13,7 +13,7 @@ const STATUS_LABELS: Record<RoomStatus, string> = {
 
 const LOCK_QUESTION = {
   title: ['Lock the room?'],
-  text: 'Only those who are here now will be able to join. A room cannot be unlocked.',
+  text: 'Only those who are here now will be able to join. This page cannot unlock it.',
   action: 'Lock',
 };
 

@@ -34,7 +34,9 @@ function reportComingsAndGoings({ room, log }: RoomContext): void {
 function reportTrouble({ room, log }: RoomContext): void {
   // Every failed reconnection warns, and one line is enough for an outage.
   let hasReportedOutage = false;
-  room.on('epoch', () => (hasReportedOutage = false));
+  room.on('status', (status) => {
+    if (status === 'secure') hasReportedOutage = false;
+  });
   room.on('warning', (error) => {
     if (error.code !== 'connection-failed') log.warning(`${error.message}.`);
     else if (!hasReportedOutage) {

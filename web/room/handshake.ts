@@ -1,6 +1,7 @@
 // The last handshake, as this member measured it.
-import type { HandshakeRound } from 'pq-conclave';
+import type { Epoch, HandshakeRound, Member } from 'pq-conclave';
 import { byId, type Content, element, fill, onClick, svgElement } from '../dom.js';
+import { nameOf } from '../people.js';
 import { followEpochs, type RoomContext } from './context.js';
 import { drawRing } from './ring.js';
 
@@ -53,12 +54,23 @@ function drawRounds(rounds: readonly HandshakeRound[], names: readonly string[])
   byId('no-rounds', HTMLElement).hidden = rounds.length > 0;
 }
 
+function whyNoRounds({ members, ring: [keeper] }: Epoch, self: Member): Content[] {
+  if (!keeper || members.length === 1)
+    return ['You are alone, so this key took no rounds. They appear here when someone joins.'];
+  const handing =
+    keeper.id === self.id
+      ? ['You made this key and handed it to the others']
+      : [nameOf(keeper), ' handed you this key'];
+  return [...handing, ', so it took you no rounds.'];
+}
+
 export function mountHandshake({ room, suite, choice, log }: RoomContext): void {
   fill('algorithms', choice.algorithms);
   fill('backend', suite.backend === 'simd' ? 'SIMD' : 'portable');
   followEpochs(room, (epoch) => {
     drawRing(byId('ring', SVGSVGElement), epoch, room.self);
     drawRounds(epoch.rounds, choice.roundNames);
+    fill('no-rounds', ...whyNoRounds(epoch, room.self));
   });
   onClick('rekey', () => log.reportFailure('Rekeying failed', room.rekey()));
 }

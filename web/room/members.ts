@@ -22,11 +22,19 @@ function removeButton({ room, log }: RoomContext, member: Member): HTMLElement {
   return button;
 }
 
-function memberItem(context: RoomContext, member: Member): HTMLElement {
+function memberItem(
+  context: RoomContext,
+  member: Member,
+  awayTags: Map<string, HTMLElement>,
+): HTMLElement {
   const isSelf = member.id === context.room.self.id;
   const heading = element('div', 'member-name', nameOf(member));
   if (isSelf) heading.append(element('span', 'tag', 'you'));
   if (member.fingerprint === context.host) heading.append(element('span', 'tag', 'host'));
+  const awayTag = element('span', 'tag', 'away');
+  awayTag.hidden = true;
+  heading.append(awayTag);
+  awayTags.set(member.id, awayTag);
   const fingerprint = element(
     'details',
     '',
@@ -39,8 +47,16 @@ function memberItem(context: RoomContext, member: Member): HTMLElement {
 }
 
 export function mountMembers(context: RoomContext): void {
-  listMembers(context.room, byId('members', HTMLElement), (member) => memberItem(context, member));
-  followEpochs(context.room, ({ members, safetyCode }) => {
+  const { room } = context;
+  const awayTags = new Map<string, HTMLElement>();
+  listMembers(room, byId('members', HTMLElement), (member) =>
+    memberItem(context, member, awayTags),
+  );
+  room.on('presence', ({ member, away }) =>
+    awayTags.get(member.id)?.toggleAttribute('hidden', !away),
+  );
+  followEpochs(room, ({ members, safetyCode }) => {
+    for (const [id, tag] of awayTags) if (!tag.isConnected) awayTags.delete(id);
     fill('member-count', String(members.length));
     fill('safety-code', inGroups(safetyCode, 5));
   });

@@ -12,8 +12,8 @@ function describe(members: readonly Member[]): string {
   return `The ring, in order: ${names}${members.length > MAX_SPOKEN_NAMES ? ' and others' : ''}`;
 }
 
-/** Draws the members clockwise in ring order, with an arrow from each to the one it calls. */
-export function drawRing(svg: SVGSVGElement, { members }: Epoch, self: Member): void {
+/** Draws those who made the key, clockwise in ring order, with an arrow from each to the one it calls. */
+export function drawRing(svg: SVGSVGElement, { ring: members }: Epoch, self: Member): void {
   const step = 360 / members.length;
   const seatRadius = Math.min(MAX_SEAT_RADIUS, (0.6 * Math.PI * RADIUS) / members.length);
   const isRoomy = seatRadius >= MIN_LABELLED_RADIUS;
