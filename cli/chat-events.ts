@@ -1,31 +1,43 @@
-import type { Member, Room } from '../src/index.js';
+import type { LeaveReason, Room } from '../src/index.js';
 import { spacedCode } from './chat-commands.js';
 import { label, type Terminal } from './terminal.js';
 
-function absentFrom(members: readonly Member[], others: readonly Member[]): Member[] {
-  const ids = new Set(others.map(({ id }) => id));
-  return members.filter(({ id }) => !ids.has(id));
-}
+const DEPARTURES: Record<LeaveReason, string> = {
+  left: 'left',
+  lost: 'lost the connection',
+  removed: 'was removed',
+  banned: 'was banned',
+  refused: 'was refused',
+  dropped: 'was dropped by the relay',
+};
 
 /** Prints what happens in a room, for as long as it is open. */
 export function reportEvents(room: Room, terminal: Terminal): void {
-  let known: readonly Member[] = [];
   let wasLocked = false;
   const reportEpoch = (): void => {
     const { members, safetyCode } = room.epoch;
-    const others = members.filter(({ id }) => id !== room.self.id);
-    for (const member of absentFrom(known, others)) terminal.notice(`${label(member)} left`);
-    for (const member of absentFrom(others, known)) terminal.notice(`${label(member)} is here`);
-    known = others;
-    if (room.locked && !wasLocked) terminal.notice('The room is locked');
-    wasLocked = room.locked;
     const size = members.length === 1 ? 'you alone' : `${members.length} members`;
     terminal.notice(`New key for ${size}. Safety code: ${spacedCode(safetyCode)}`);
   };
 
   terminal.notice(`Joined as ${label(room.self)}${terminal.isInteractive ? '. Try /help' : ''}`);
+  for (const member of room.epoch.members) {
+    if (member.id !== room.self.id) terminal.notice(`${label(member)} is here`);
+  }
   reportEpoch();
   room.on('epoch', reportEpoch);
+  room.on('join', (member) => terminal.notice(`${label(member)} is here`));
+  room.on('leave', ({ member, reason }) =>
+    terminal.notice(`${label(member)} ${DEPARTURES[reason]}`),
+  );
+  room.on('presence', ({ member, away }) =>
+    terminal.notice(`${label(member)} is ${away ? 'away' : 'back'}`),
+  );
+  room.on('rules', () => {
+    if (room.locked !== wasLocked)
+      terminal.notice(`The room is ${room.locked ? 'locked' : 'unlocked'}`);
+    wasLocked = room.locked;
+  });
   room.on('status', (status) => {
     if (status === 'reconnecting') terminal.notice('Reconnecting');
   });
@@ -35,7 +47,9 @@ export function reportEvents(room: Room, terminal: Terminal): void {
     terminal.notice(`Messages missed${source}: ${missed ?? 'perhaps some'}`);
   });
   // Binary messages belong to calls.
-  room.on('message', ({ from, data }) => {
-    if (typeof data === 'string') terminal.message(from, data);
+  room.on('message', ({ from, data, isPrivate }) => {
+    if (typeof data !== 'string') return;
+    if (isPrivate) terminal.notice(`The next message from ${label(from)} is for you alone`);
+    terminal.message(from, data);
   });
 }

@@ -1,5 +1,7 @@
 import { ConclaveError, createIdentity, joinRoom, parseInvite, type Room } from '../src/index.js';
+import { doorkeeperOf } from '../src/identity/invite.js';
 import { COMMANDS_HELP, runCommand } from './chat-commands.js';
+import { Door } from './chat-door.js';
 import { reportEvents } from './chat-events.js';
 import { admitPolicy, tokenSource } from './chat-policy.js';
 import { openIdentityFile } from './identity-file.js';
@@ -22,6 +24,7 @@ Options:
   --invite-file <file>    Read the invite or link from a file
   --allow <fingerprint>   Share a key only with these members. May be repeated
   --allow-file <file>     The same, with a fingerprint on each line and # for comments
+  --ask                   Ask about each newcomer, but for those whom --allow names
   --token-file <file>     A token for the relay, read again for each reconnection
   --stay                  Keep listening after the input ends
   --no-commands           Send every line as it is, even one that starts with a slash
@@ -40,6 +43,7 @@ const OPTIONS = {
   'invite-file': { type: 'string' },
   allow: { type: 'string', multiple: true },
   'allow-file': { type: 'string', multiple: true },
+  ask: { type: 'boolean' },
   'token-file': { type: 'string' },
   stay: { type: 'boolean' },
   'no-commands': { type: 'boolean' },
@@ -62,12 +66,17 @@ async function findInvite(argument?: string, file?: string): Promise<string | un
 }
 
 /** Takes one line at a time, so a fast pipe waits for the relay. */
-async function sendInput(room: Room, terminal: Terminal, rules: InputRules): Promise<void> {
+async function sendInput(
+  room: Room,
+  terminal: Terminal,
+  door: Door,
+  rules: InputRules,
+): Promise<void> {
   const handle = async (line: string): Promise<void> => {
     try {
       if (rules['no-commands']) await room.send(line);
       else if (line.trimEnd() === '/quit') await room.leave();
-      else if (/^\/(?!\/)/.test(line)) await runCommand(room, terminal, line);
+      else if (/^\/(?!\/)/.test(line)) await runCommand(room, terminal, door, line);
       else if (line.trim() !== '') await room.send(line.replace(/^\//, ''));
     } catch (error) {
       // A script stops at its first failure; a person can try again.
@@ -86,6 +95,7 @@ async function sendInput(room: Room, terminal: Terminal, rules: InputRules): Pro
 function converse(
   room: Room,
   terminal: Terminal,
+  door: Door,
   rules: InputRules,
   stop: AbortSignal,
 ): Promise<void> {
@@ -96,7 +106,7 @@ function converse(
     });
     stop.addEventListener('abort', () => void room.leave());
     reportEvents(room, terminal);
-    sendInput(room, terminal, rules).catch(reject);
+    sendInput(room, terminal, door, rules).catch(reject);
   }).finally(() => room.leave());
 }
 
@@ -106,7 +116,7 @@ export async function runChatCommand(args: string[]): Promise<void> {
     console.log(HELP);
     return;
   }
-  const admit = await admitPolicy(values.allow, values['allow-file']);
+  const isListed = await admitPolicy(values.allow, values['allow-file']);
   const given = await findInvite(positionals[0], values['invite-file']);
   const file = values.identity ?? fromEnvironment('CONCLAVE_IDENTITY');
   const identity = await (file === undefined ? createIdentity() : openIdentityFile(file));
@@ -117,6 +127,9 @@ export async function runChatCommand(args: string[]): Promise<void> {
   try {
     const pasted = given ?? (await terminal.readLine()) ?? '';
     const { invite } = parseInvite(pasted);
+    const door = new Door(terminal);
+    const isAsked =
+      values.ask === true || (!isListed && doorkeeperOf(invite) === identity.fingerprint);
     const relay = values.relay ?? relayOfLink(pasted) ?? fromEnvironment('CONCLAVE_RELAY');
     if (relay === undefined) throw usageError('Name the relay with --relay, or give a link');
     process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
@@ -125,11 +138,17 @@ export async function runChatCommand(args: string[]): Promise<void> {
       invite,
       identity,
       name: values.name ?? 'Guest',
-      admit,
+      admit: isAsked
+        ? (member, { signal }): boolean | Promise<boolean> =>
+            member.fingerprint === identity.fingerprint ||
+            isListed?.(member) === true ||
+            door.ask(member, signal)
+        : isListed,
+      onWaiting: () => terminal.notice('Waiting to be let in'),
       token: tokenSource(values['token-file']),
       signal: stop.signal,
     });
-    await converse(room, terminal, values, stop.signal);
+    await converse(room, terminal, door, values, stop.signal);
   } finally {
     terminal.close();
   }

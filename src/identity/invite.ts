@@ -110,6 +110,14 @@ export function parseInvite(pasted: string): { invite: string; host: string | un
   return parsed;
 }
 
+/** The host's fingerprint, if the invite has a waiting room. */
+export function doorkeeperOf(invite: string): string | undefined {
+  const payload = readPayload(invite);
+  const host = has(payload, FLAG.hostAdmits) ? hostIn(payload) : undefined;
+  wipe(payload);
+  return host;
+}
+
 function roomIdOf(accessProof: Uint8Array): Bytes {
   return sha256(concat(encodeText(ROOM_ID_LABEL), accessProof));
 }

@@ -32,6 +32,44 @@ function fileWith(contents: string | Buffer): string {
 }
 
 describe('chat', () => {
+  it('keeps a waiting room, bans, locks and unlocks', async () => {
+    const { url } = await startRelay();
+    const hostFile = scratchFile();
+    await loadOrCreateIdentity(hostFile);
+    const made = await run([
+      'invite',
+      '--host-file',
+      hostFile,
+      '--admission',
+      'host',
+      '--link',
+      url,
+    ]);
+    const link = made.stdout.trim();
+    const guest = start(['chat', link, '--name', 'Pat']);
+    await guest.prints('Waiting to be let in');
+    const host = start(['chat', link, '--identity', hostFile]);
+    const answer = async (prompt, line) => {
+      await host.prints(prompt);
+      host.child.stdin.write(`${line}\n`);
+    };
+    await answer('"Pat" is waiting', '/admit');
+    await answer('"Pat" is here', '/lock');
+    await guest.prints('The room is locked');
+    await answer('The room is locked', '/unlock');
+    await guest.prints('The room is unlocked');
+
+    const identity = await createIdentity();
+    const knock = joinRoom({ relay: url, invite: link, identity, name: 'Eve' }).catch(
+      (error) => error,
+    );
+    await answer('"Eve" is waiting', '/deny Eve');
+    expect(await knock).toMatchObject({ code: 'refused', reason: 'denied' });
+    host.child.stdin.write('/ban Pat\n');
+    await host.prints('"Pat" was banned');
+    expect([await guest.exitCode, guest.stderr]).toEqual([1, expect.stringContaining('is banned')]);
+  });
+
   it('sends all of a pipe in order, and then leaves', async () => {
     const { link, join } = await openRoom();
     const { heard } = await join('Ada');
