@@ -167,8 +167,10 @@ export class RelayRoom {
     switch (frame.type) {
       case 'join':
         throw new Violation(CLOSE.malformed, 'a second join frame');
-      case 'send':
-        return this.post.forward(occupant, frame, this.#occupants.get(frame.to));
+      case 'send': {
+        this.post.forward(occupant, frame, this.#occupants.get(frame.to));
+        return;
+      }
       case 'object':
         this.#noteVerdicts(occupant, frame.verdicts);
         if (occupant.table?.record(occupant, frame)) this.#proceed();
@@ -180,8 +182,10 @@ export class RelayRoom {
         if (!occupant.table) occupant.flow.countRequest();
         else if (occupant.table.record(occupant, frame)) this.#proceed();
         return;
-      case 'leave':
-        return this.evict(occupant, CLOSE.normal, 'the member has left');
+      case 'leave': {
+        this.evict(occupant, CLOSE.normal, 'the member has left');
+        return;
+      }
       default:
         occupant.flow.countRequest();
         this.#serve(occupant, frame);
@@ -191,7 +195,10 @@ export class RelayRoom {
   /** The connection has ended. Only an old member's seat ends with it. */
   disconnect(occupant: Occupant, code: number | undefined): void {
     this.#presence.lose(occupant);
-    if (occupant.isOld) return this.evict(occupant, CLOSE.normal, 'the member has left');
+    if (occupant.isOld) {
+      this.evict(occupant, CLOSE.normal, 'the member has left');
+      return;
+    }
     if (code === CLOSE.goingAway) this.#goingAway.add(occupant);
     this.#proceedSoon();
   }
@@ -278,13 +285,17 @@ export class RelayRoom {
         occupant.send({ type: 'pong' });
         return;
       case 'pong':
-      case 'received':
-        return this.#noteRead(occupant, frame);
+      case 'received': {
+        this.#noteRead(occupant, frame);
+        return;
+      }
       case 'media':
         occupant.hasMedia = frame.isOn;
         return;
-      case 'ready':
-        return this.post.noteReady(occupant, frame.serial);
+      case 'ready': {
+        this.post.noteReady(occupant, frame.serial);
+        return;
+      }
       case 'fetch':
         for (const seat of frame.seats) {
           const owner = this.#occupants.get(seat);
@@ -309,8 +320,10 @@ export class RelayRoom {
           occupant.send({ type: 'board', notices: [frame.notice] });
         }
         return;
-      case 'verdict':
-        return this.#noteVerdicts(occupant, frame.verdicts);
+      case 'verdict': {
+        this.#noteVerdicts(occupant, frame.verdicts);
+        return;
+      }
       case 'rekey':
         table?.rekey(occupant, frame.serial);
         break;

@@ -161,7 +161,10 @@ export class Table {
   proceed(): void {
     const { clock } = this.#parts.environment;
     if (this.#round) this.#tend(this.#round);
-    if (this.seats.length === 0) return this.stop();
+    if (this.seats.length === 0) {
+      this.stop();
+      return;
+    }
     const { isStrict } = this;
     this.officers = isStrict ? [] : chooseOfficers(this.seats, this.officers);
     if (!this.#round && this.#needs.size > 0 && this.#pace.resumesAt <= clock.now())
@@ -249,7 +252,8 @@ export class Table {
           this.#parts.evict(it, CLOSE.expired, 'the ring needs every seat');
       }
     } else if (round.hasLostMember || (this.#needs.has('departure') && lineup.ring.length > 1)) {
-      return this.#end(lineup, 'departure');
+      this.#end(lineup, 'departure');
+      return;
     } else if (awaited.size > 0 && (isLate || [...awaited].some(({ link }) => !link))) {
       for (const it of awaited) if (isLate) it.noteLate();
       // A late keeper goes on, unless another can do better.

@@ -30,7 +30,10 @@ function attempt(run: () => unknown, done: (outcome: Outcome) => void): void {
   } catch (error) {
     outcome = { error };
   }
-  if (!('value' in outcome) || typeof outcome.value !== 'object') return done(outcome);
+  if (!('value' in outcome) || typeof outcome.value !== 'object') {
+    done(outcome);
+    return;
+  }
   Promise.resolve(outcome.value).then(
     (value) => done({ value }),
     (error: unknown) => done({ error }),
@@ -127,16 +130,25 @@ export class Driver {
       case 'transmit':
         return this.#socket?.send(effect.bytes);
       case 'message':
-        if (effect.message.kind === KIND.stream) return this.streams.receive(effect.message);
-        return this.events.deliver(effect.message);
+        if (effect.message.kind === KIND.stream) {
+          this.streams.receive(effect.message);
+          return;
+        }
+        {
+          this.events.deliver(effect.message);
+          return;
+        }
       case 'settle': {
         const { outcome } = effect;
         const ticket = effect.ticket as Promised;
-        return 'error' in outcome ? ticket.reject(outcome.error) : ticket.resolve(outcome.value);
+        'error' in outcome ? ticket.reject(outcome.error) : ticket.resolve(outcome.value);
+        return;
       }
       case 'compute':
-      case 'prepare':
-        return this.#start(effect);
+      case 'prepare': {
+        this.#start(effect);
+        return;
+      }
       case 'fetchToken':
         return void (this.#socket = new RelaySocket(() => this.feed())).fetchToken(fetchToken);
       case 'connect':
@@ -145,24 +157,36 @@ export class Driver {
         this.#socket?.close();
         this.#socket = undefined;
         return;
-      case 'admit':
-        return this.#ask(effect.card);
+      case 'admit': {
+        this.#ask(effect.card);
+        return;
+      }
       case 'withdraw':
         this.#questions.get(effect.card)?.abort();
         this.#questions.delete(effect.card);
         return;
-      case 'waiting':
-        return attempt(() => onWaiting?.(), surface);
+      case 'waiting': {
+        attempt(() => onWaiting?.(), surface);
+        return;
+      }
       case 'epoch':
         if (this.shown && this.shown.self.id !== effect.self.id) this.streams.endAll();
         this.shown = effect;
-        return this.events.emit('epoch', effect.epoch);
+        {
+          this.events.emit('epoch', effect.epoch);
+          return;
+        }
       case 'gap':
         if (effect.gap.from)
           this.streams.noteLoss(effect.gap.from, 'messages from its sender were lost');
-        return this.events.gap(effect.gap);
-      case 'keys':
-        return this.#tellFollowers(effect.event);
+        {
+          this.events.gap(effect.gap);
+          return;
+        }
+      case 'keys': {
+        this.#tellFollowers(effect.event);
+        return;
+      }
       case 'event':
         if (effect.name === 'leave') this.streams.noteLeave(effect.event.member);
         if (effect.name === 'close') {
@@ -171,7 +195,10 @@ export class Driver {
           );
           attempt(() => this.#followers.close(effect.event), surface);
         }
-        return this.events.emit(effect.name, effect.event);
+        {
+          this.events.emit(effect.name, effect.event);
+          return;
+        }
     }
   }
 
@@ -202,7 +229,10 @@ export class Driver {
 
   #tellFollowers(event: Extract<Effect, { type: 'keys' }>['event']): void {
     try {
-      if (event.type !== 'install') return this.#followers.tell(event);
+      if (event.type !== 'install') {
+        this.#followers.tell(event);
+        return;
+      }
       void this.#followers
         .prepare(event.epoch)
         .then(() => this.feed({ type: 'installed', serial: event.serial }));

@@ -106,7 +106,10 @@ export class Events {
 
   #pass(held: Held): void {
     if (this.#isClosed) return;
-    if (this.#released.has(held.until)) return this.#dispatch(held.key, held.event);
+    if (this.#released.has(held.until)) {
+      this.#dispatch(held.key, held.event);
+      return;
+    }
     this.#held.add(held);
     this.#heldBytes += held.bytes;
     for (const oldest of this.#held) {

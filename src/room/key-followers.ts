@@ -46,7 +46,10 @@ export class KeyFollowers {
   add(follower: KeyFollower): void {
     const validForMs = (this.#sending?.expiresAt ?? -Infinity) - this.#clock.now();
     this.#followers.add(follower);
-    if (!this.#sending || validForMs <= 0) return follower.pause();
+    if (!this.#sending || validForMs <= 0) {
+      follower.pause();
+      return;
+    }
     follower.begin(this.#sending.epoch);
     follower.send(this.#sending.epoch, validForMs);
   }

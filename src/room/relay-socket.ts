@@ -49,8 +49,14 @@ export class RelaySocket {
         },
         signal,
       });
-      if (signal.aborted) return this.#socket.close();
-      if (earlyLoss) return this.#lose(earlyLoss);
+      if (signal.aborted) {
+        this.#socket.close();
+        return;
+      }
+      if (earlyLoss) {
+        this.#lose(earlyLoss);
+        return;
+      }
       this.#first = { type: 'opened' };
       this.#onInput();
     } catch (error) {
@@ -93,11 +99,13 @@ export class RelaySocket {
     if (this.#loss || this.#ended.signal.aborted) return;
     if (!isBytes(frame)) {
       const text = 'A transport must pass each frame as a Uint8Array';
-      return this.#lose({ error: new ConclaveError('invalid-argument', text), retry: 'never' });
+      this.#lose({ error: new ConclaveError('invalid-argument', text), retry: 'never' });
+      return;
     }
     this.#waitingBytes += frame.length + FRAME_OVERHEAD_BYTES;
     if (this.#waitingBytes > MAX_WAITING_BYTES) {
-      return this.#lose(lossFromError(violation('it sends faster than this member can read')));
+      this.#lose(lossFromError(violation('it sends faster than this member can read')));
+      return;
     }
     this.#frames.push(frame);
     this.#onInput();

@@ -32,7 +32,8 @@ async function run(code: string, scene?: string) {
   const app = temporaryFolder();
   mkdirSync(path.join(app, 'node_modules'));
   symlinkSync(fromRoot(), path.join(app, 'node_modules/pq-conclave'), 'junction');
-  symlinkSync(fromRoot('node_modules/hpke'), path.join(app, 'node_modules/hpke'), 'junction');
+  for (const name of ['node_modules/hpke', 'node_modules/jose'])
+    symlinkSync(fromRoot(name), path.join(app, name), 'junction');
   const file = path.join(app, 'example.mjs');
   writeFileSync(file, instrument(withRelay(code, url)));
 

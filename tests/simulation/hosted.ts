@@ -21,7 +21,7 @@ export class HostedSchedule extends Schedule {
     this.actions.push(
       [3, () => this.reloadHost()],
       [2, () => this.asHost((host) => this.remove(host))],
-      [1, () => this.asHost(({ room }) => (this.#hasLocked = true) && room.lock())],
+      [1, () => this.asHost((host) => this.lock(host))],
       [1, () => this.asHost(({ room }) => room.unlock())],
       [1, () => this.asHost((host) => this.cut(host))],
       [1, () => world.restartRelay()],
@@ -42,11 +42,13 @@ export class HostedSchedule extends Schedule {
     const isWelcome = () => !this.strangers.has(fingerprint) && !this.#crossed.has(fingerprint);
     client.mayEnd = ({ code, reason }) =>
       code === 'connection-failed' ||
-      (!isHost && (!isWelcome() || reason === 'timeout' || (this.#hasLocked && reason === 'locked')));
+      (!isHost &&
+        (!isWelcome() || reason === 'timeout' || (this.#hasLocked && reason === 'locked')));
     // The host is always informed, and with a waiting room so is everyone.
     if (isHost || this.#hostAdmits) {
       client.onEpoch = ({ members }) => {
-        if (members.some((it) => this.strangers.has(it.fingerprint))) this.witness.breach(`${client.name} was shown a stranger`);
+        if (members.some((it) => this.strangers.has(it.fingerprint)))
+          this.witness.breach(`${client.name} was shown a stranger`);
       };
     }
     return client;
@@ -58,9 +60,20 @@ export class HostedSchedule extends Schedule {
     const answer = ({ fingerprint }) => !this.strangers.has(fingerprint);
     const admit = this.world.random.pick([answer, this.slowly(answer)]);
     const banned = [...(this.#host?.gone ?? [])];
-    const host = (this.#host = await this.join({ identity: this.identities[0], admit, rules: this.#rules }));
+    const host = (this.#host = await this.join({
+      identity: this.identities[0],
+      admit,
+      rules: this.#rules,
+    }));
     for (const name of banned) host.gone.add(name);
-    void host.joined.then(() => host.room?.on('rules', (rules) => host === this.#host && (this.#rules = rules)));
+    void host.joined.then(() =>
+      host.room?.on('rules', (rules) => host === this.#host && (this.#rules = rules)),
+    );
+  }
+
+  lock({ room }) {
+    this.#hasLocked = true;
+    return room.lock();
   }
 
   async remove(host) {

@@ -111,7 +111,10 @@ export class Agreement {
     const kemKeys = isInRing
       ? roster.kemKeysOf(this.#neededOf(ring, self), frame.kemKeys)
       : undefined;
-    if (isInRing && qualms.length > 0) return this.#object(1, qualms);
+    if (isInRing && qualms.length > 0) {
+      this.#object(1, qualms);
+      return;
+    }
     if (qualms.some(({ verdict, seat }) => verdict === 'retired' || !roster.peerAt(seat)))
       return undefined;
 
@@ -126,7 +129,10 @@ export class Agreement {
     if (ring !== peers && ring[0] === self) {
       if (ring.length === 1) return this.#hand(running, 1, context.random(SEED_BYTES));
       const { unproven } = this.#parts.keeper.survey(attempt);
-      if (unproven.length > 0) return this.#doubt(1, unproven);
+      if (unproven.length > 0) {
+        this.#doubt(1, unproven);
+        return;
+      }
     }
     running.handshake = new Handshake(context, attempt, running.context, kemKeys);
     return yield* this.advance();
@@ -150,7 +156,10 @@ export class Agreement {
       this.#answer({ type: 'submit', ...turn, broadcast, directs });
       return undefined;
     }
-    if (step.outcome === 'failed') return this.#complain(turn.round, step.error, step.suspects);
+    if (step.outcome === 'failed') {
+      this.#complain(turn.round, step.error, step.suspects);
+      return;
+    }
     running.handshake = undefined;
     running.rounds = handshake.finishedRounds;
     if (!isWhole && attempt.ring[0] === attempt.self)
@@ -187,7 +196,8 @@ export class Agreement {
     wipe(handed?.seed);
     if (!isRight || this.#parts.epochs.hasSeen(epochId)) {
       schedule?.wipe();
-      return this.#complain(0, blaming([keeper], 'a hand-over does not open'), []);
+      this.#complain(0, blaming([keeper], 'a hand-over does not open'), []);
+      return;
     }
     // The relay can hold a hand-over back, but cannot make it older than the key that it names.
     if (isInRing) return this.#enter(running, schedule, attempt.begunAt - ageMs);
@@ -234,7 +244,10 @@ export class Agreement {
     const { attempt } = running;
     try {
       const { aliveAfter, unproven } = keeper.survey(attempt);
-      if (unproven.length > 0) return this.#doubt(round, unproven);
+      if (unproven.length > 0) {
+        this.#doubt(round, unproven);
+        return;
+      }
       const schedule = this.#scheduleOf(running, seed);
       const ageMs = Math.ceil(context.now - aliveAfter);
       const slices = keeper.slices(

@@ -65,7 +65,7 @@ export class Company {
   noteEpoch(epoch: LiveEpoch): void {
     const { now } = this.#context;
     const before = this.#last?.attempt;
-    const { peers, self } = epoch.attempt;
+    const { self } = epoch.attempt;
     this.#last = epoch;
     this.#epochIds = [...this.#epochIds.slice(1 - MAX_COMPANY_TOKENS), epoch.view.id];
     if (before && before.self !== self && !this.isRegathering) {

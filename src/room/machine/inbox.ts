@@ -65,7 +65,10 @@ export class Inbox {
     const epoch = epochs.find(frame.serial);
     const sender = epoch ? epoch.peerOf(frame.seat) : roster.peerAt(frame.seat);
     if (sender && sender === epoch?.attempt.self) return;
-    if (!sender) return announcer.gap(undefined, undefined);
+    if (!sender) {
+      announcer.gap(undefined, undefined);
+      return;
+    }
     const { card } = sender;
     const heard = this.#heardOf(card);
     const isReadable = epoch && !rules.exclusionOf(card);

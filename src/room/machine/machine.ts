@@ -119,13 +119,20 @@ export class Machine {
   #take(input: Exclude<Input, { type: 'call' }>): void {
     const { context, connection, admission, company, media } = this.#parts;
     switch (input.type) {
-      case 'frame':
-        return this.#receive(input.bytes);
-      case 'result':
-        return this.#continue(input.outcome);
+      case 'frame': {
+        this.#receive(input.bytes);
+        return;
+      }
+      case 'result': {
+        this.#continue(input.outcome);
+        return;
+      }
       case 'token':
         this.#token = input.token;
-        return connection.noteToken();
+        {
+          connection.noteToken();
+          return;
+        }
       case 'opened': {
         const fields = {
           token: this.#token,
@@ -133,26 +140,39 @@ export class Machine {
           company: company.tokens,
           isWary: this.#hostMustBeAsked(),
         };
-        return connection.join(this.#seat.joinFrame(fields));
+        connection.join(this.#seat.joinFrame(fields));
+        return;
       }
-      case 'lost':
-        return this.#lose(input.loss);
+      case 'lost': {
+        this.#lose(input.loss);
+        return;
+      }
       case 'decision':
         admission.noteDecision(input.card, input.outcome);
         // An old relay hears only that something is decided, and tries again.
         if (connection.oldWire) connection.send({ type: 'verdict', verdicts: [] });
         return;
-      case 'media':
-        return media.turn(input.isOn);
-      case 'installed':
-        return connection.send({ type: 'ready', serial: input.serial });
-      case 'hide':
-        // A page that the browser brings back takes a new seat.
-        return this.#disconnect(true);
-      case 'wake':
-        return connection.connectAt(context.now);
-      case 'abort':
-        return this.#close(input.error);
+      case 'media': {
+        media.turn(input.isOn);
+        return;
+      }
+      case 'installed': {
+        connection.send({ type: 'ready', serial: input.serial });
+        return;
+      }
+      case 'hide': // A page that the browser brings back takes a new seat.
+      {
+        this.#disconnect(true);
+        return;
+      }
+      case 'wake': {
+        connection.connectAt(context.now);
+        return;
+      }
+      case 'abort': {
+        this.#close(input.error);
+        return;
+      }
       case 'tick':
     }
   }
@@ -274,18 +294,27 @@ export class Machine {
     const { context, connection, admission, company } = this.#parts;
     const { metadata, invite } = context.credentials;
     if (loss.isOtherVersion && connection.isJoining && !connection.oldWire) {
-      if (invite.hostAdmits) return this.#close(needsNewWire("An invite with admission: 'host'"));
-      if (metadata !== undefined) return this.#close(needsNewWire('metadata'));
+      if (invite.hostAdmits) {
+        this.#close(needsNewWire("An invite with admission: 'host'"));
+        return;
+      }
+      if (metadata !== undefined) {
+        this.#close(needsNewWire('metadata'));
+        return;
+      }
       this.#disconnect(true, true);
-      return connection.connectAt(context.now);
+      connection.connectAt(context.now);
+      return;
     }
     const error = explainLoss(loss.error, {
       refused: admission.refused,
       lastFailure: this.#stay?.agreement.lastFailure,
     });
     const delayMs = this.#backoff.after(loss, this.#wasIn);
-    if (this.#leaving || delayMs === undefined)
-      return this.#close(this.#leaving ? undefined : error);
+    if (this.#leaving || delayMs === undefined) {
+      this.#close(this.#leaving ? undefined : error);
+      return;
+    }
     if (this.#wasIn) company.noteLoss();
     this.#wasIn = false;
     this.#disconnect(loss.endsSeat === true || this.isBusy);
@@ -303,8 +332,7 @@ export class Machine {
   }
 
   #close(reason: ConclaveError | undefined): void {
-    const { context, connection, epochs, outbox, admission, refresh, media } =
-      this.#parts;
+    const { context, connection, epochs, outbox, admission, refresh, media } = this.#parts;
     if (this.#status === 'closed') return;
     this.#showRules();
     connection.send({ type: 'leave' });
@@ -336,7 +364,18 @@ export class Machine {
 
   /** Does whatever the present state calls for. Runs after every input. */
   #settle(): void {
-    const { context, connection, admission, announcer, epochs, outbox, refresh, media, rules, sharing } = this.#parts;
+    const {
+      context,
+      connection,
+      admission,
+      announcer,
+      epochs,
+      outbox,
+      refresh,
+      media,
+      rules,
+      sharing,
+    } = this.#parts;
     if (this.#status === 'closed') return;
     const owedSince = Math.min(
       outbox.owedSince,
@@ -346,7 +385,8 @@ export class Machine {
     const loss = !this.isBusy && connection.watch(owedSince);
     if (loss) {
       this.#lose(loss);
-      return this.#settle();
+      this.#settle();
+      return;
     }
     admission.tend();
     const { revision } = rules;
@@ -372,7 +412,10 @@ export class Machine {
         context.isDue(leaving.deadline))
     ) {
       // The app's listeners must find the keys of an epoch that it has just been shown.
-      if (shown.length === 0) return this.#close(undefined);
+      if (shown.length === 0) {
+        this.#close(undefined);
+        return;
+      }
       context.deadline = context.now;
     }
     media.tend(this.#stay?.sendableAt(context.now));

@@ -58,17 +58,27 @@ export class Download {
 
   receive({ part, offset, data }: Part): void {
     if (this.#isWhole) return;
-    if (part === 'abort') return this.fail('the sender gave it up', false);
+    if (part === 'abort') {
+      this.fail('the sender gave it up', false);
+      return;
+    }
     const total = offset + data.length;
     const size = this.size ?? total;
     const isWrong = part === 'end' ? data.length > 0 || total !== size : total > size;
-    if (offset !== this.#received || isWrong) return this.fail('a part of it is missing');
-    if (total - this.#read > MAX_UNREAD_BYTES) return this.fail('it came faster than it was read');
+    if (offset !== this.#received || isWrong) {
+      this.fail('a part of it is missing');
+      return;
+    }
+    if (total - this.#read > MAX_UNREAD_BYTES) {
+      this.fail('it came faster than it was read');
+      return;
+    }
     this.#received = total;
     this.#isWhole = part === 'end';
     // Small chunks are joined, or their number would cost more than their bytes.
     const isSmall = (this.#unread.at(-1)?.length ?? Infinity) < SMALL_CHUNK_BYTES;
-    if (data.length > 0) this.#unread.push(concat(...this.#unread.splice(isSmall ? -1 : Infinity), data));
+    if (data.length > 0)
+      this.#unread.push(concat(...this.#unread.splice(isSmall ? -1 : Infinity), data));
     wipe(data);
     if (this.#isWhole && this.#isClaimed) this.#end('received');
     this.#pass();

@@ -103,10 +103,8 @@ export class Streams {
     if (isTooMany || part.data.length > MAX_METADATA_BYTES) {
       download.fail('it is over a limit');
       const text = `A stream was declined: a member takes ${MAX_DOWNLOADS} at once, and ${MAX_UPLOADS} from each sender`;
-      return this.#events.emit(
-        'warning',
-        new ConclaveError('limit-exceeded', text, { members: [from] }),
-      );
+      this.#events.emit('warning', new ConclaveError('limit-exceeded', text, { members: [from] }));
+      return;
     }
     this.#downloads.set(key, download);
     const metadata = part.isText

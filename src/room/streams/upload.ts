@@ -84,7 +84,10 @@ export class Upload {
   receive(from: Member, { part, offset }: Part): void {
     const receiver = this.#receivers.get(from.id);
     if (!receiver) return;
-    if (part === 'decline') return this.drop(from, 'declined the stream');
+    if (part === 'decline') {
+      this.drop(from, 'declined the stream');
+      return;
+    }
     if (part === 'received') {
       this.#hasReachedAnyone = true;
       this.#receivers.delete(from.id);
