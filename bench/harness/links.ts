@@ -10,10 +10,14 @@ export function slowSocket(url: string, roundTripMs: number, bytesPerSecond = In
     async connect(listener) {
       // TCP, TLS and the upgrade take a round trip each.
       await new Promise((resolve) => setTimeout(resolve, 3 * roundTripMs));
+      // The end of a connection must not overtake its last frames.
+      const ended = new AbortController();
+      listener.signal.throwIfAborted();
+      listener.signal.addEventListener('abort', () => later(() => ended.abort()));
       const arriving: Uint8Array[] = [];
       let freeAt = 0;
       const connection = await transport.connect({
-        signal: listener.signal,
+        signal: ended.signal,
         message(frame) {
           const now = performance.now();
           freeAt = Math.max(now, freeAt) + (1000 * frame.length) / bytesPerSecond;

@@ -24,7 +24,7 @@ The default is ${defaultTopics.join(', ')}.
   --runtime   Only some of ${RUNTIMES.join(', ')}: --runtime native,node
   --quick     Fewer and shorter runs, too few to judge the memory targets
   --sizes     Room sizes in place of the topic's own: --sizes 100,1000
-  --runs      The number of runs for each figure of rlwe
+  --runs      The number of runs for each figure of rlwe, or of minutes of the relay's churn
   --profile   Write a CPU profile of each Node process to build/profiles`;
 
 function refuse(reason: string): never {

@@ -10,8 +10,8 @@ const ROOM_SIZE = 6;
 const SAMPLES = 30;
 
 export async function measureChurn(stage: Stage, run: Run): Promise<void> {
-  const { quick } = run.plan;
-  const durationMs = quick ? 15_000 : 600_000;
+  const { quick, runs: minutes = 10 } = run.plan;
+  const durationMs = quick ? 15_000 : 60_000 * minutes;
   const relay = stage.start('relay');
   const workers = stage.startWorkers('churners');
   const url = await relay.call('start');
