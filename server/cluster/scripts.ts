@@ -23,6 +23,14 @@ const FENCE = `
 if not is_live(me) then return redis.error_reply('ERR the lease has lapsed') end
 `;
 
+/**
+ * A full Redis refuses a script's first write if that adds data, and no later one. This write adds
+ * none, so leases and claims go on when journals have taken all the memory.
+ */
+const EVEN_IF_FULL = `
+redis.call('ZREM', leases, '')
+`;
+
 const RELEASE = `
 local function release(lease, room)
   if redis.call('HGET', owners, room) == lease then redis.call('HDEL', owners, room) end
@@ -48,22 +56,22 @@ if redis.call('HGET', owners, ARGV[3]) ~= me then return redis.error_reply('ERR 
 
 export const SCRIPTS = {
   /** Takes the lease's duration, and the id of this relay's previous lease, which it gives up. */
-  acquireLease: `${PRELUDE}
+  acquireLease: `${PRELUDE}${EVEN_IF_FULL}
 redis.call('ZADD', leases, 'XX', 0, ARGV[4])
 redis.call('ZADD', leases, now + ARGV[3], me)
 ${SWEEP}`,
 
   /** Takes the lease's duration. */
-  renewLease: `${PRELUDE}${FENCE}
+  renewLease: `${PRELUDE}${FENCE}${EVEN_IF_FULL}
 redis.call('ZADD', leases, now + ARGV[3], me)
 ${SWEEP}`,
 
-  resignLease: `${PRELUDE}
+  resignLease: `${PRELUDE}${EVEN_IF_FULL}
 redis.call('ZADD', leases, 'XX', 0, me)
 ${SWEEP}`,
 
   /** Takes a room id. Returns its owner, who is the caller if it had none alive. */
-  claimRoom: `${PRELUDE}${FENCE}
+  claimRoom: `${PRELUDE}${FENCE}${EVEN_IF_FULL}
 local owner = redis.call('HGET', owners, ARGV[3])
 if owner and is_live(owner) then return owner end
 redis.call('HSET', owners, ARGV[3], me)
@@ -76,9 +84,10 @@ release(me, ARGV[3])`,
 
   /** Takes a lifetime, an index and an entry. Answers as `JournalStore.append` does. */
   appendToJournal: `${OWNER}
-if ARGV[5] == '0' then redis.call('DEL', journal) end
-if redis.pcall('XLEN', journal) ~= tonumber(ARGV[5]) then return 'moved' end
+local index = tonumber(ARGV[5])
+if index > 0 and redis.pcall('XLEN', journal) ~= index then return 'moved' end
 if type(redis.pcall('XADD', journal, '*', 'entry', ARGV[6])) ~= 'string' then return 'refused' end
+if index == 0 then redis.call('XTRIM', journal, 'MAXLEN', 1) end
 redis.call('PEXPIRE', journal, ARGV[4])
 return 'added'`,
 

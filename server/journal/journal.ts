@@ -77,6 +77,11 @@ export class Journal {
     return this.#state === 'suspended';
   }
 
+  /** Counts what another relay wrote, which the next write replaces. */
+  inherit(entries: readonly Uint8Array[]): void {
+    this.#count(entries.reduce((total, { length }) => total + length, 0));
+  }
+
   hold(link: Link): Link {
     return {
       send: (frame) => this.#add([link, frame]),

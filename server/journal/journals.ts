@@ -41,7 +41,8 @@ export class Journals {
       room.close(CLOSE.internalError, '');
       throw error;
     }
-    const { awaited } = this.#entryOf(roomId);
+    const { journal, awaited } = this.#entryOf(roomId);
+    journal.inherit(entries);
     for (const [seat, occupant] of room.contents.occupants) {
       const posted = image.seats.get(seat)?.posted;
       if (posted) awaited.set(occupant.join.seatHash, { occupant, posted });

@@ -162,6 +162,26 @@ describe('a journal in Redis', () => {
     expect([key, withoutJournal, bytes]).toEqual([undefined, 1, 0]);
   });
 
+  test('is given up when Redis is full, and leases and rooms go on', async () => {
+    const { url } = await startRedis();
+    const owner = await startRelay({ redis: { url, leaseMs: LEASE_MS } });
+    const { first, second, serial } = await seatedPair(owner.url);
+    const client = inspector(url);
+    await client.config('SET', 'maxmemory', 1);
+    const leases = () => client.zrange('{pq-conclave}:2:leases', 0, -1, 'WITHSCORES');
+    const before = await leases();
+    first.send(sendFrame(1, serial));
+    await second.got('deliver');
+    await eventually(async () => expect(await leases()).not.toEqual(before));
+    const other = await startRelay({ redis: { url, leaseMs: LEASE_MS } });
+    await seatedPair(other.url, owner.url);
+    expect(await client.keys('*:journal:*')).toEqual([]);
+    for (const relay of [owner, other]) {
+      expect(await metric(relay, 'rooms_without_journal')).toBe(1);
+      expect(await metric(relay, 'leases_lost_total')).toBe(0);
+    }
+  });
+
   test('waits for a relay that is not full', async () => {
     const { redis, client, key, reader } = await leftRoom();
     const full = await startRelay({ redis, limits: { maxRooms: 1 } });

@@ -78,7 +78,10 @@ describe('a room that moves to another relay', () => {
         expect(inOrder(client.texts)).toEqual(inOrder(expected.get(client)));
       expect([idsOf(all), gapsOf(all)]).toEqual([ids, []]);
       const warnings = all.flatMap(({ events }) => events.warning);
-      expect(warnings.filter(({ code }) => code !== 'connection-failed')).toEqual([]);
+      // A guest's leave() can be lost with the relay, and a ring that needs everyone then drops it.
+      const isExpected = ({ code, members }) =>
+        code === 'connection-failed' || (code === 'member-dropped' && members[0].name === 'Guest');
+      expect(warnings.filter((it) => !isExpected(it))).toEqual([]);
     },
   );
 
