@@ -1,14 +1,16 @@
 // Seat keys: the relay asks each seat for a fresh one in turn, and offers them to those who need them.
 import { concat, copyOf, equalBytes } from '../../src/base/bytes.js';
+import { CLOSE } from '../../src/wire/close-codes.js';
 import type { FromMember, Purpose } from '../../src/wire/frames.js';
 import { LEAST_ROOM_AGE_MS, NONCE_BYTES } from '../../src/wire/limits.js';
 import type { Occupant, SeatKey } from './occupant.js';
-import type { HubEnvironment } from './types.js';
+import { type HubEnvironment, Violation } from './types.js';
 
 /** How many times within the room's maximum epoch age each seat key is replaced. */
 const RENEWALS_PER_AGE = 8;
 /** Offers that an officer may have unanswered while no attempt needs them. */
 const OFFERS_AHEAD = 16;
+const MAX_RECORD_BYTES = 32 * 1024;
 
 interface Challenge extends Pick<SeatKey, 'challenge' | 'challengedAt' | 'provenTo'> {
   /** False once the connection that it was sent on has ended, when its answer measures nothing. */
@@ -21,6 +23,14 @@ export function roomAgeOf(seats: readonly Occupant[]): number {
   return Math.max(
     LEAST_ROOM_AGE_MS,
     seats.reduce((least, { join }) => Math.min(least, join.maxAgeMs), Infinity),
+  );
+}
+
+function checkSize({ length }: Uint8Array): void {
+  if (length <= MAX_RECORD_BYTES) return;
+  throw new Violation(
+    CLOSE.frameTooLarge,
+    `a seat key or an opening may take ${MAX_RECORD_BYTES} bytes`,
   );
 }
 
@@ -65,6 +75,7 @@ export class KeyDesk {
 
   /** Returns whether the key answers the seat's latest challenge. */
   publish(occupant: Occupant, frame: FromMember<'publish'>): boolean {
+    checkSize(frame.record);
     const latest = this.#challenges.get(occupant);
     if (!latest || !equalBytes(latest.challenge, frame.challenge) || latest.answersLeft-- <= 0)
       return false;
@@ -123,6 +134,7 @@ export class KeyDesk {
 
   /** Passes on an officer's answer to an offer, which is empty if it found the key forged. */
   open(officer: Occupant, owner: Occupant, opening: Uint8Array): void {
+    checkSize(opening);
     const view = officer.views.get(owner);
     if (view?.openingsOwed) {
       if (--view.openingsOwed === 0) this.#unanswered.get(officer)?.delete(owner);

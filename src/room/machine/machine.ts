@@ -3,19 +3,14 @@
 import { ConclaveError } from '../../base/errors.js';
 import type { RandomBytes } from '../../base/random.js';
 import { rulesText } from '../../messaging/rules-text.js';
-import type { FromRelay } from '../../wire/frames.js';
 import type { RoomStatus } from '../types.js';
-import { Backoff } from './backoff.js';
-import { explainLoss, type Loss, lossFromError, needsNewWire, violation } from './close-reasons.js';
+import { type Loss, lossFromError, violation } from './close-reasons.js';
 import * as commands from './commands.js';
-import { REMEMBERED_MS } from './company.js';
 import type { Credentials } from './credentials.js';
-import type { Call, Effect, Input, Outcome, Task, Ticket } from './effects.js';
-import { Inbox } from './inbox.js';
-import { OldWire } from './old-wire.js';
+import type { Call, Effect, Input, Ticket } from './effects.js';
 import { createParts, type Parts } from './parts.js';
-import { Seat } from './seat.js';
-import { Stay } from './stay.js';
+import type { Stay } from './stay.js';
+import { Tenure } from './tenure.js';
 
 const LEAVE_FLUSH_MS = 2000;
 
@@ -27,16 +22,7 @@ const EXCLUSIONS = {
 
 export class Machine {
   readonly #parts: Parts;
-  readonly #backoff: Backoff;
-  #seat: Seat;
-  #inbox: Inbox;
-  #stay: Stay | undefined;
-  /** The handling of a frame that waits for a result. */
-  #task: Task | undefined;
-  #token: Uint8Array = new Uint8Array();
-  /** Whether this connection has been in the room, or has been told to wait for it. */
-  #wasIn = false;
-  #hasWaited = false;
+  readonly #tenure: Tenure;
   #status: RoomStatus = 'reconnecting';
   #closeReason: ConclaveError | undefined;
   #leaving: { readonly tickets: Ticket[]; readonly deadline: number } | undefined;
@@ -50,9 +36,7 @@ export class Machine {
     now: () => number,
   ) {
     const parts = (this.#parts = createParts(credentials, random, now));
-    this.#backoff = new Backoff(random);
-    this.#seat = new Seat(parts.context, undefined, false);
-    this.#inbox = new Inbox(parts);
+    this.#tenure = new Tenure(parts);
     for (const encoded of notices) {
       const notice = parts.rules.verify(encoded);
       if (notice) {
@@ -74,7 +58,7 @@ export class Machine {
 
   /** While it is busy, frames and losses must wait. */
   get isBusy(): boolean {
-    return this.#task !== undefined;
+    return this.#tenure.stay?.isBusy === true;
   }
 
   get isLocked(): boolean {
@@ -89,10 +73,10 @@ export class Machine {
   statusAt(now: number): RoomStatus {
     const { connection, epochs, refresh } = this.#parts;
     if (this.#status === 'closed') return 'closed';
-    if (!this.#stay || !epochs.latest || !connection.isCurrentAt(now)) return 'reconnecting';
-    const { agreement } = this.#stay;
+    if (!this.#tenure.stay || !epochs.latest || !connection.isCurrentAt(now)) return 'reconnecting';
+    const { agreement } = this.#tenure.stay;
     const isRekeying = agreement.fruitlessSince < Infinity || refresh.askedAt < Infinity;
-    return isRekeying || !this.#stay.sendableAt(now) ? 'rekeying' : 'secure';
+    return isRekeying || !this.#tenure.stay.sendableAt(now) ? 'rekeying' : 'secure';
   }
 
   step(input: Input, now: number): Effect[] {
@@ -117,32 +101,23 @@ export class Machine {
   }
 
   #take(input: Exclude<Input, { type: 'call' }>): void {
-    const { context, connection, admission, company, media } = this.#parts;
+    const { context, connection, admission, media } = this.#parts;
+    const tenure = this.#tenure;
     switch (input.type) {
       case 'frame': {
         this.#receive(input.bytes);
         return;
       }
       case 'result': {
-        this.#continue(input.outcome);
+        tenure.stay?.resumeWork(input.outcome);
         return;
       }
       case 'token':
-        this.#token = input.token;
-        {
-          connection.noteToken();
-          return;
-        }
-      case 'opened': {
-        const fields = {
-          token: this.#token,
-          read: connection.read,
-          company: company.tokens,
-          isWary: this.#hostMustBeAsked(),
-        };
-        connection.join(this.#seat.joinFrame(fields));
+        tenure.noteToken(input.token);
         return;
-      }
+      case 'opened':
+        tenure.join();
+        return;
       case 'lost': {
         this.#lose(input.loss);
         return;
@@ -160,9 +135,8 @@ export class Machine {
         connection.send({ type: 'ready', serial: input.serial });
         return;
       }
-      case 'hide': // A page that the browser brings back takes a new seat.
-      {
-        this.#disconnect(true);
+      case 'hide': { // A page that the browser brings back takes a new seat.
+        tenure.disconnect(true);
         return;
       }
       case 'wake': {
@@ -210,120 +184,30 @@ export class Machine {
   }
 
   #receive(bytes: Uint8Array): void {
-    const { context, connection, sharing, rules } = this.#parts;
+    const { connection, sharing, rules } = this.#parts;
     const { revision } = rules;
     const frame = connection.receive(bytes);
     if (frame.type === 'welcome') {
-      this.#welcome(frame);
+      this.#tenure.welcome(frame);
     } else if (frame.type === 'board') {
       sharing.receive(frame);
-    } else if (!this.#stay || !connection.isOpen) {
+    } else if (!this.#tenure.stay || !connection.isOpen) {
       throw violation('it sent a frame before its welcome');
     } else if (frame.type === 'waiting') {
-      if (!this.#hasWaited) context.emit({ type: 'waiting' });
-      this.#hasWaited = this.#wasIn = true;
+      this.#tenure.noteWaiting();
     } else {
-      this.#task = this.#stay.handle(frame);
-      if (this.#task) this.#continue({ value: undefined });
+      this.#tenure.stay.handle(frame);
     }
     if (rules.revision !== revision || frame.type === 'board') this.#closeIfExcluded();
   }
 
-  #continue(outcome: Outcome): void {
-    const task = this.#task;
-    this.#task = undefined;
-    const next = 'error' in outcome ? task?.throw(outcome.error) : task?.next(outcome.value);
-    if (!next || next.done) return;
-    this.#task = task;
-    this.#parts.context.emit(next.value);
-  }
-
-  #welcome(frame: FromRelay<'welcome'>): void {
-    const parts = this.#parts;
-    const { context, connection } = parts;
-    const isResumed = this.#seat.noteStay(frame.stay) && this.#stay !== undefined;
-    connection.welcome(frame, isResumed);
-    parts.sharing.reconnect(isResumed);
-    parts.refresh.forgetRequest();
-    parts.media.reconnect();
-    this.#wasIn = this.#hasWaited || (isResumed && parts.epochs.latest !== undefined);
-    if (isResumed) return this.#stay?.resume(frame);
-    const isRestart = this.#stay !== undefined && this.#hostMustBeAsked();
-    this.#endStay();
-    parts.roster.reset(connection.oldWire !== undefined);
-    parts.rules.selfId = this.#seat.card.member.id;
-    parts.admission.beginStay(this.#seat.card, isRestart ? context.now + REMEMBERED_MS : -Infinity);
-    this.#stay = new Stay(parts, this.#seat, this.#inbox);
-  }
-
-  /** Whether this member was last with a host that has an `admit` policy. */
-  #hostMustBeAsked(): boolean {
-    const { context, announcer } = this.#parts;
-    const { invite, isHost } = context.credentials;
-    const host = announcer.shown?.attempt.peers.find(
-      ({ card }) => card.member.fingerprint === invite.host,
-    );
-    return !isHost && !invite.hostAdmits && host?.card.details?.hasPolicy === true;
-  }
-
-  #endStay(): void {
-    const { connection, epochs, announcer } = this.#parts;
-    this.#task?.return();
-    this.#stay?.end();
-    this.#task = this.#stay = undefined;
-    epochs.endStay(connection.oldWire !== undefined);
-    announcer.endStay();
-  }
-
-  /** Each new seat tries version 2 first, unless the relay has just refused that. */
-  #disconnect(endsSeat: boolean, isOldRelay = false): void {
-    const parts = this.#parts;
-    const { context, connection, roster } = parts;
-    if (endsSeat) connection.send({ type: 'leave' });
-    connection.close();
-    if (!endsSeat && !connection.oldWire) return;
-    connection.oldWire = isOldRelay ? new OldWire(() => roster.seats) : undefined;
-    this.#endStay();
-    parts.outbox.endSeat();
-    this.#inbox.prune(() => false);
-    this.#seat = new Seat(context, this.#seat, isOldRelay);
-    this.#inbox = new Inbox(parts);
-  }
-
   #lose(loss: Loss): void {
-    const { context, connection, admission, company } = this.#parts;
-    const { metadata, invite } = context.credentials;
-    if (loss.isOtherVersion && connection.isJoining && !connection.oldWire) {
-      if (invite.hostAdmits) {
-        this.#close(needsNewWire("An invite with admission: 'host'"));
-        return;
-      }
-      if (metadata !== undefined) {
-        this.#close(needsNewWire('metadata'));
-        return;
-      }
-      this.#disconnect(true, true);
-      connection.connectAt(context.now);
-      return;
-    }
-    const error = explainLoss(loss.error, {
-      refused: admission.refused,
-      lastFailure: this.#stay?.agreement.lastFailure,
-    });
-    const delayMs = this.#backoff.after(loss, this.#wasIn);
-    if (this.#leaving || delayMs === undefined) {
-      this.#close(this.#leaving ? undefined : error);
-      return;
-    }
-    if (this.#wasIn) company.noteLoss();
-    this.#wasIn = false;
-    this.#disconnect(loss.endsSeat === true || this.isBusy);
-    connection.connectAt(context.now + delayMs);
-    context.warn(error);
+    const ending = this.#tenure.recover(loss, this.#leaving !== undefined);
+    if (ending) this.#close(this.#leaving ? undefined : ending);
   }
 
   #closeIfExcluded(): boolean {
-    const exclusion = this.#parts.rules.exclusionOf(this.#seat.card, this.#seat.ids);
+    const exclusion = this.#parts.rules.exclusionOf(this.#tenure.seat.card, this.#tenure.seat.ids);
     if (!exclusion) return false;
     const [code, text, reason] = EXCLUSIONS[exclusion];
     const wasInRoom = this.#parts.announcer.shown !== undefined;
@@ -337,12 +221,11 @@ export class Machine {
     this.#showRules();
     connection.send({ type: 'leave' });
     connection.close();
-    this.#endStay();
+    this.#tenure.end();
     media.tend(undefined);
     this.#status = 'closed';
     this.#closeReason = reason;
-    for (const owner of [epochs, this.#seat, context.credentials]) owner.wipe();
-    this.#inbox.prune(() => false);
+    for (const owner of [epochs, context.credentials]) owner.wipe();
     admission.close();
     const error = reason ?? new ConclaveError('closed', 'This member has left the room');
     outbox.queue.failAll(error);
@@ -380,7 +263,7 @@ export class Machine {
     const owedSince = Math.min(
       outbox.owedSince,
       refresh.askedAt,
-      this.#stay?.agreement.owedSince ?? Infinity,
+      this.#tenure.stay?.agreement.owedSince ?? Infinity,
     );
     const loss = !this.isBusy && connection.watch(owedSince);
     if (loss) {
@@ -395,12 +278,12 @@ export class Machine {
     this.#showRules();
     const shown = announcer.release();
     for (const epoch of shown) {
-      this.#wasIn = true;
+      this.#tenure.noteEpoch();
       media.noteEpoch(epoch);
       refresh.noteEpoch(epoch);
     }
-    if (this.#stay && connection.isCurrentAt(context.now)) this.#speak(this.#stay);
-    this.#stay?.prune();
+    if (this.#tenure.stay && connection.isCurrentAt(context.now)) this.#speak(this.#tenure.stay);
+    this.#tenure.stay?.prune();
     outbox.expire();
     epochs.sweep();
     const leaving = this.#leaving;
@@ -418,7 +301,7 @@ export class Machine {
       }
       context.deadline = context.now;
     }
-    media.tend(this.#stay?.sendableAt(context.now));
+    media.tend(this.#tenure.stay?.sendableAt(context.now));
     const status = this.statusAt(context.now);
     if (status !== this.#status)
       context.emit({ type: 'event', name: 'status', event: (this.#status = status) });

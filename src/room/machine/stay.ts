@@ -2,7 +2,7 @@ import type { RelayFrame, FromRelay } from '../../wire/frames.js';
 import type { Verdicts } from './admission.js';
 import { Agreement } from './agreement.js';
 import { droppedMemberWarning } from './close-reasons.js';
-import type { Task } from './effects.js';
+import type { Outcome, Task } from './effects.js';
 import type { LiveEpoch } from './epochs.js';
 import type { Inbox } from './inbox.js';
 import { Keeper } from './keeper.js';
@@ -26,6 +26,8 @@ export class Stay {
   readonly #pairs: PairKeys;
   /** An epoch under which the relay takes no more messages. */
   #closedSerial = 0;
+  /** The handling of a frame that waits for a result. */
+  #task: Task | undefined;
   #prunedAt: number;
   #checked: { epoch: LiveEpoch; revision: number; isClean: boolean } | undefined;
 
@@ -45,6 +47,10 @@ export class Stay {
     });
     this.#prunedAt = context.now;
     parts.outbox.beginStay(this.#pairs);
+  }
+
+  get isBusy(): boolean {
+    return this.#task !== undefined;
   }
 
   /** The epoch that messages may be sent under: shown, young, and with nobody gone or excluded. */
@@ -73,8 +79,7 @@ export class Stay {
     this.agreement.resume();
   }
 
-  /** Returns a task if the frame needs work that may take time. */
-  handle(frame: Exclude<RelayFrame, { type: 'welcome' | 'board' | 'waiting' }>): Task | undefined {
+  handle(frame: Exclude<RelayFrame, { type: 'welcome' | 'board' | 'waiting' }>): void {
     const { roster, epochs, outbox, announcer, media } = this.#parts;
     switch (frame.type) {
       case 'deliver':
@@ -113,9 +118,19 @@ export class Stay {
       case 'pong':
         break;
       default:
-        return this.#work(frame);
+        this.#task = this.#work(frame);
+        this.resumeWork({ value: undefined });
     }
-    return undefined;
+  }
+
+  /** Goes on with the frame that was waiting for this result. */
+  resumeWork(outcome: Outcome): void {
+    const task = this.#task;
+    this.#task = undefined;
+    const next = 'error' in outcome ? task?.throw(outcome.error) : task?.next(outcome.value);
+    if (!next || next.done) return;
+    this.#task = task;
+    this.#parts.context.emit(next.value);
   }
 
   /** Sends what waits, if there is an epoch to send it under. */
@@ -137,6 +152,7 @@ export class Stay {
   }
 
   end(): void {
+    this.#task?.return();
     this.agreement.abandon();
     this.#seatKeys.wipe();
     this.#keeper.prune(() => false);
