@@ -187,7 +187,10 @@ export class Seating {
     if (this.#endRetired(obstacles) && occupant.hasLeft) return true;
     const hasStanding = this.#standing.has(occupant);
     const own = obstacles.filter(({ by, of }) => by === occupant || of === occupant);
-    const refusal = own.find(({ verdict }) => isRefusal(verdict));
+    // A newcomer that has read a notice may refuse a seat which its table is about to put out.
+    const isBeingSettled = ({ by, of }: Obstacle): boolean =>
+      by === occupant && waitedMs < 2 * GRACE_MS && seats.some(({ qualms }) => qualms.has(of));
+    const refusal = own.find((it) => isRefusal(it.verdict) && !isBeingSettled(it));
     if (obstacles.length === 0) {
       if (target?.isResponsive) this.#seat(occupant, target);
       else this.part([occupant]);

@@ -61,6 +61,12 @@ export class FaultySchedule extends Schedule {
       else client.fault = client.down = undefined;
     }
     if (this.world.clients.some(({ isOffline }) => isOffline)) await this.world.clock.advance(130_000);
+    // Without a host, a member cannot check a removal by one whom it never met. It is left on its own.
+    await this.world.clock.advance(20_000);
+    for (const client of this.present) {
+      const isTarget = [...client.ids].some((id) => this.witness.targets.has(id));
+      if (isTarget && client.room.epoch.members.length === 1) this.leave(client);
+    }
   }
 }
 

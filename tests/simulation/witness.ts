@@ -7,6 +7,8 @@ const labelOf = (data) => data.split(' ', 1)[0];
 export class Witness {
   /** The ways in which a room may end under the faults so far. */
   fairEndings = new Set([undefined]);
+  /** The ids and fingerprints that someone has tried to remove. */
+  targets = new Set();
   #world;
   /** By epoch id: the roster, safety code and key that its first member saw. */
   #epochs = new Map();
@@ -48,15 +50,11 @@ export class Witness {
     return text;
   }
 
-  /** From now on, no member sends under a key that this id or fingerprint holds. */
-  noteKnownToAll(name) {
-    for (const client of this.#world.clients) client.gone.add(name);
-  }
-
   remove(client, member, ban = false) {
     const name = ban ? member.fingerprint : member.id;
     this.fairEndings.add('removed').add('refused');
     client.gone.add(name);
+    this.targets.add(name);
     const check = ({ members }) => {
       if (members.some((it) => [it.id, it.fingerprint].includes(name))) this.breach('A removed seat stayed');
     };

@@ -11,10 +11,9 @@ const LAYOUTS = {
 /** A hook returns the frames (or raw bytes) to send instead, or nothing to let the frame pass. */
 function through(hook, layout, bytes) {
   if (!hook) return [bytes];
-  const frame = decode(layout, bytes.slice());
-  return [hook(frame) ?? frame]
-    .flat()
-    .map((item) => (item instanceof Uint8Array ? item : encode(layout, item)));
+  const instead = hook(decode(layout, bytes.slice()));
+  if (instead === undefined) return [bytes];
+  return [instead].flat().map((item) => (item instanceof Uint8Array ? item : encode(layout, item)));
 }
 
 /** The lane of each type byte. */
