@@ -69,7 +69,7 @@ export function announceAttempt(lineup: Lineup): number {
 }
 
 /** Gives each seat its slice. A seat outside the ring hears of the attempt only now. */
-export function announceHandOver(lineup: Lineup, keeper: Occupant, hand: FromMember<'hand'>): void {
+export function announceHandOver(lineup: Lineup, holders: ReadonlySet<Occupant>, hand: FromMember<'hand'>): void {
   const { epochId, ageMs } = hand;
   const blank = encode(handOverLayout, { epochId, ageMs, slice: new Uint8Array(SLICE_BYTES) });
   const handOver = blank.subarray(0, -SLICE_BYTES);
@@ -78,10 +78,10 @@ export function announceHandOver(lineup: Lineup, keeper: Occupant, hand: FromMem
   const parcels = new Map<Lineup | undefined, [Change, Parcel]>();
   let offset = 0;
   for (const occupant of lineup.roster) {
-    if (occupant === keeper) continue;
+    if (occupant === lineup.keeper) continue;
     const slice = slices.subarray(offset, (offset += SLICE_BYTES));
     const { known } = occupant;
-    if (occupant.hasLeft || occupant.table !== keeper.table) continue;
+    if (!holders.has(occupant)) continue;
     if (known === lineup) {
       occupant.deliver(forRing, slice);
       continue;

@@ -188,8 +188,8 @@ export class Seating {
     const hasStanding = this.#standing.has(occupant);
     const own = obstacles.filter(({ by, of }) => by === occupant || of === occupant);
     // A newcomer that has read a notice may refuse a seat which its table is about to put out.
-    const isBeingSettled = ({ by, of }: Obstacle): boolean =>
-      by === occupant && waitedMs < 2 * GRACE_MS && seats.some(({ qualms }) => qualms.has(of));
+    const isBeingSettled = ({ by, verdict }: Obstacle): boolean =>
+      by === occupant && verdict !== 'denied' && waitedMs < GRACE_MS;
     const refusal = own.find((it) => isRefusal(it.verdict) && !isBeingSettled(it));
     if (obstacles.length === 0) {
       if (target?.isResponsive) this.#seat(occupant, target);

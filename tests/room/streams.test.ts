@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Upload } from '../../src/room/streams/upload.js';
 import { standInSuite } from '../support/stand-in-suite.js';
 import { failure } from '../support/failure.js';
 import { World } from '../support/world.js';
@@ -97,6 +98,20 @@ test('the slowest reader sets the pace, and chat does not wait behind the stream
   const late = readAll((await offer).stream);
   await world.finish(sent);
   expect([(await late).equals(bytes), (await copy).equals(bytes)]).toEqual([true, true]);
+});
+
+test('a receiver cannot hold a stream open by claiming to read what was never sent', async () => {
+  const sent = [];
+  const world = await World.create({ suite: standInSuite });
+  const receiver = { id: 'a', name: 'Eve', fingerprint: '' };
+  const upload = new Upload(world.clock, async (part) => void sent.push(part), { id: 0, receivers: [receiver] });
+  const outcome = upload.run(sourceOf(new Uint8Array(9)).stream.getReader()).catch((error) => error);
+  for (let i = 0; i < 5; i++) {
+    await world.clock.advance(100_000);
+    upload.receive(receiver, { part: 'read', offset: MIB });
+  }
+  expect(await world.finish(outcome, 0)).toEqual(failure('not-delivered', 'stopped reading'));
+  expect(sent.at(-1).part).toBe('abort');
 });
 
 test('many tiny chunks arrive as a few', async () => {

@@ -20,7 +20,7 @@ import { type HouseRules, withOldVersion } from './house-rules.js';
 import type { Peer, Roster } from './roster.js';
 import type { SeatKeys } from './seat-keys.js';
 
-/** All the messages that have come in part. Beyond this, a new one becomes a gap. */
+/** All the messages that have come in part. Beyond this, the largest becomes a gap. */
 const MAX_PARTIAL_BYTES = 64 * 1024 * 1024;
 const PIECE_OVERHEAD_BYTES = 256;
 
@@ -32,6 +32,10 @@ interface Lane {
   /** The start of message `next`. */
   pieces: Uint8Array[];
   length: number;
+}
+
+function costOf({ length, pieces }: Lane): number {
+  return length + pieces.length * PIECE_OVERHEAD_BYTES;
 }
 
 interface Heard {
@@ -139,8 +143,8 @@ export class Inbox {
       return undefined;
     if (sequence > next || offset === 0) this.#skip(lane, sequence);
     const end = offset + data.length;
-    const fits = end === total || this.#partialBytes + data.length <= MAX_PARTIAL_BYTES;
-    if (offset !== lane.length || end > total || total > MAX_MESSAGE_BYTES || !fits) {
+    if (end < total) this.#makeRoom(data.length);
+    if (offset !== lane.length || end > total || total > MAX_MESSAGE_BYTES) {
       this.#skip(lane, sequence + 1);
       return undefined;
     }
@@ -160,13 +164,21 @@ export class Inbox {
     return whole;
   }
 
+  /** The sender that holds most gives way, so that one member cannot use up the others' share. */
+  #makeRoom(bytes: number): void {
+    while (this.#partialBytes + bytes > MAX_PARTIAL_BYTES && this.#partial.size > 0) {
+      const largest = [...this.#partial].reduce((a, b) => (costOf(a) >= costOf(b) ? a : b));
+      this.#skip(largest, (largest.next ?? 0) + 1);
+    }
+  }
+
   /** Drops any part of a message, and goes on at `sequence`. */
   #skip(lane: Lane, sequence: number): void {
     const missed = sequence - (lane.next ?? sequence);
     if (missed > 0) this.#parts.announcer.gap(lane.from, missed);
     lane.next = sequence;
     if (!this.#partial.delete(lane)) return;
-    this.#partialBytes -= lane.length + lane.pieces.length * PIECE_OVERHEAD_BYTES;
+    this.#partialBytes -= costOf(lane);
     for (const piece of lane.pieces.splice(0)) wipe(piece);
     lane.length = 0;
   }

@@ -15,13 +15,16 @@ const MAX_DOWNLOADS = 64;
 /** How long a stream waits for the app to listen for streams. It is then declined. */
 const LISTENER_MS = 5000;
 
+function keyOf(from: Member, isPrivate: boolean, { id }: Part): string {
+  return `${from.id} ${String(isPrivate)} ${id}`;
+}
+
 /** A member's streams, both ways. It speaks to the room only through ordinary messages. */
 export class Streams {
   readonly #clock: Clock;
   readonly #events: Events;
   readonly #send: SendPart;
   readonly #uploads = new Map<number, Upload>();
-  /** By the sender's id and the stream's. */
   readonly #downloads = new Map<string, Download>();
   /** Streams that no listener has been given, each with a way to stop its timer. */
   readonly #unclaimed = new Map<Download, { offer(): void; cancel(): void }>();
@@ -59,7 +62,10 @@ export class Streams {
     if (part.part === 'start') {
       this.#start(message, part);
     } else if (['chunk', 'end', 'abort'].includes(part.part)) {
-      this.#downloads.get(`${from.id} ${part.id}`)?.receive(part);
+      // A stream for everyone must be the same for everyone, so only its abort may come privately.
+      for (const lane of part.part === 'abort' ? [false, true] : [isPrivate]) {
+        this.#downloads.get(keyOf(from, lane, part))?.receive(part);
+      }
     } else if (isPrivate) {
       this.#uploads.get(part.id)?.receive(from, part);
     }
@@ -93,7 +99,7 @@ export class Streams {
   }
 
   #start({ from, topic, isPrivate }: Incoming, part: Part): void {
-    const key = `${from.id} ${part.id}`;
+    const key = keyOf(from, isPrivate, part);
     this.#downloads.get(key)?.fail('it was begun again');
     const download = new Download(from, part, this.#send, () => this.#downloads.delete(key));
     const open = [...this.#downloads.values()];

@@ -91,7 +91,7 @@ export class Upload {
     if (part === 'received') {
       this.#hasReachedAnyone = true;
       this.#receivers.delete(from.id);
-    } else if (offset <= receiver.read) {
+    } else if (Math.min(offset, this.#sent) <= receiver.read) {
       return;
     }
     receiver.read = Math.min(offset, this.#sent);

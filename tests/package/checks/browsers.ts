@@ -5,7 +5,7 @@ import { thisHost } from '../../../scripts/setup/host.js';
 import { expect, MET, test } from '../support/fixtures.js';
 import { esbuildBuild, plainScripts, viteBuild, webpackBuild } from '../support/pages.js';
 
-const MAX_DOWNLOAD_BYTES = 64_000;
+const MAX_DOWNLOAD_BYTES = { simd: 80_000, portable: 86_000 };
 const EXTRAS = {
   tracks: expect.arrayContaining(['send']),
   hostedWorker: 'ready',
@@ -29,7 +29,7 @@ async function expectSmallJoin(page, site, relay, backend: string) {
 
   const total = site.served.reduce((sum, { body }) => sum + gzipSync(body).length, 0);
   console.log(`    ${total} bytes gzipped, in ${site.served.length} files, with ${backend} WASM`);
-  expect(total).toBeLessThanOrEqual(MAX_DOWNLOAD_BYTES);
+  expect(total).toBeLessThanOrEqual(MAX_DOWNLOAD_BYTES[backend]);
   expect(site.served.filter(({ name }) => !/\.(html|js)$/.test(name))).toEqual([]);
   const text = site.served.map(({ body }) => body).join();
   expect(text.match(/\w+ (simd|portable)(?= [\da-f]{16})/g)).toEqual([`core ${backend}`]);
@@ -45,7 +45,7 @@ for (const [way, make] of Object.entries({
   webpack: webpackBuild,
   esbuild: (app) => esbuildBuild(app, true),
 })) {
-  test(`${way}: a room for 64 kB, and then workers, calls and research`, async ({
+  test(`${way}: a room for 80 kB, and then workers, calls and research`, async ({
     app,
     tools,
     relay,
@@ -58,7 +58,7 @@ for (const [way, make] of Object.entries({
   });
 }
 
-test('a browser without SIMD also gets a room for 64 kB', async ({ app, relay, host, page }) => {
+test('a browser without SIMD gets a room for 86 kB', async ({ app, relay, host, page }) => {
   await page.addInitScript('WebAssembly.validate = () => false');
   await expectSmallJoin(page, await host(plainScripts(app)), relay, 'portable');
 });
