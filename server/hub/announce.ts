@@ -69,7 +69,11 @@ export function announceAttempt(lineup: Lineup): number {
 }
 
 /** Gives each seat its slice. A seat outside the ring hears of the attempt only now. */
-export function announceHandOver(lineup: Lineup, holders: ReadonlySet<Occupant>, hand: FromMember<'hand'>): void {
+export function announceHandOver(
+  lineup: Lineup,
+  holders: ReadonlySet<Occupant>,
+  hand: FromMember<'hand'>,
+): void {
   const { epochId, ageMs } = hand;
   const blank = encode(handOverLayout, { epochId, ageMs, slice: new Uint8Array(SLICE_BYTES) });
   const handOver = blank.subarray(0, -SLICE_BYTES);

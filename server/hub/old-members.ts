@@ -36,16 +36,27 @@ function fromOldAnswer(frame: OldAnswer, occupant: Occupant, post: PostOffice): 
   // It will send under this epoch, whatever has become of the attempt.
   if (frame.type === 'done') post.open(lineup, [occupant]);
   if (frame.type !== 'object') return { ...frame, ...turn };
-  const verdictsAt = (positions: readonly number[], verdict: Verdict): { seat: number; verdict: Verdict }[] =>
+  const verdictsAt = (
+    positions: readonly number[],
+    verdict: Verdict,
+  ): { seat: number; verdict: Verdict }[] =>
     positions.map((position) => {
       const seat = lineup.roster[position]?.seat;
       if (seat === undefined) throw new Violation(CLOSE.malformed, 'a position outside the roster');
       return { seat, verdict };
     });
-  return { type: 'object', ...turn, verdicts: [...verdictsAt(frame.undecided, 'undecided'), ...verdictsAt(frame.refused, 'denied')] };
+  return {
+    type: 'object',
+    ...turn,
+    verdicts: [...verdictsAt(frame.undecided, 'undecided'), ...verdictsAt(frame.refused, 'denied')],
+  };
 }
 
-export function fromOldFrame(frame: OldMemberFrame, occupant: Occupant, post: PostOffice): MemberFrame {
+export function fromOldFrame(
+  frame: OldMemberFrame,
+  occupant: Occupant,
+  post: PostOffice,
+): MemberFrame {
   const sendingSerial = post.latestSerialOf(occupant);
   switch (frame.type) {
     case 'join':

@@ -2,6 +2,7 @@
 import { copyOf, NO_BYTES } from '../../src/base/bytes.js';
 import { Alarm } from '../../src/base/clock.js';
 import { tryDecode } from '../../src/base/codec.js';
+import { entryOf } from '../../src/base/collections.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
 import { type FromMember, openingLayout } from '../../src/wire/frames.js';
 import { MESSAGE_TAG_BYTES, SEND_WINDOW_FRAMES } from '../../src/wire/limits.js';
@@ -17,6 +18,8 @@ const BULK_FRAME_BYTES = 8192;
 const PACED_BACKLOG_BYTES = 768 * 1024;
 /** A member that has read nothing for this long holds nobody back. */
 const STALLED_MS = 10_000;
+/** Nor does any member for longer than this, which is half of what a sender waits for the relay. */
+const MAX_HOLD_MS = 60_000;
 /** How long media senders wait for the others to install a handed key. */
 const SWITCH_MS = 600;
 
@@ -25,13 +28,19 @@ interface OpenEpoch {
   closesAt: number;
 }
 
+interface Hold {
+  readonly endsAt: number;
+  /** The readers that must catch up, and how far. */
+  readonly behind: Map<Occupant, number>;
+}
+
 export class PostOffice {
   readonly #environment: HubEnvironment;
   readonly #epochs = new Map<number, OpenEpoch>();
   /** The serial of each seat's latest epoch. */
   readonly #latest = new WeakMap<Occupant, number>();
-  /** Senders whose acknowledgements wait, each with the readers that must catch up and how far. */
-  readonly #held = new Map<Occupant, Map<Occupant, number>>();
+  /** Senders whose acknowledgements wait. */
+  readonly #held = new Map<Occupant, Hold>();
   readonly #releaseAlarm: Alarm;
   /** Handed epochs that media has yet to switch to, and the seats that are not ready. */
   readonly #switches = new Map<
@@ -183,24 +192,32 @@ export class PostOffice {
       reader.deliver(parcel, tag);
       recipients++;
       if (reader.mailbox.backlogBytes <= backlogLimit) continue;
-      const behind = this.#held.get(sender) ?? new Map<Occupant, number>();
-      this.#held.set(
-        sender,
-        behind.set(reader, Math.min(backlogLimit, behind.get(reader) ?? Infinity)),
-      );
+      const { behind } = this.#holdOf(sender);
+      behind.set(reader, Math.min(backlogLimit, behind.get(reader) ?? Infinity));
     }
     if (form !== 'opening') observer.messageForwarded?.(message.length, recipients);
   }
 
+  #holdOf(sender: Occupant): Hold {
+    const begin = (): Hold => ({
+      endsAt: this.#environment.clock.now() + MAX_HOLD_MS,
+      behind: new Map(),
+    });
+    return entryOf(this.#held, sender, begin);
+  }
+
   #release(sender: Occupant): void {
     const { flow } = sender;
-    const behind = this.#held.get(sender);
-    for (const [reader, limit] of behind ?? []) {
-      if (reader.mailbox.backlogBytes > limit && this.isReading(reader) && !sender.hasLeft) return;
-      behind?.delete(reader);
+    const now = this.#environment.clock.now();
+    const hold = this.#held.get(sender);
+    if (hold && now < hold.endsAt && !sender.hasLeft) {
+      for (const [reader, limit] of hold.behind) {
+        if (reader.mailbox.backlogBytes > limit && this.isReading(reader)) return;
+        hold.behind.delete(reader);
+      }
     }
-    if (flow.releaseAt > this.#environment.clock.now() && !sender.hasLeft) {
-      this.#held.set(sender, new Map());
+    if (flow.releaseAt > now && !sender.hasLeft) {
+      this.#holdOf(sender);
       this.#releaseBy(flow.releaseAt);
       return;
     }

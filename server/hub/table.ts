@@ -342,7 +342,9 @@ export class Table {
   #handOver(lineup: Lineup, keeper: Occupant, hand: FromMember<'hand'>): void {
     const { post } = this.#parts;
     // A seat that has been at another table meanwhile has seen a later attempt, and would refuse this one.
-    const holders = lineup.roster.filter(({ table, known }) => table === this && (known?.serial ?? 0) <= lineup.serial);
+    const holders = lineup.roster.filter(
+      ({ table, known }) => table === this && (known?.serial ?? 0) <= lineup.serial,
+    );
     for (const occupant of holders) {
       occupant.isKeyed = true;
       if (occupant !== keeper) occupant.introduce(keeper);

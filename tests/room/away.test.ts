@@ -195,6 +195,16 @@ describe('on a slow link', () => {
     expect([slow.texts.length, slow.events.gap, slow.events.warning]).toEqual([25, [], []]);
   });
 
+  test('a reader that only just makes progress does not make a sender time out', async () => {
+    const world = await World.create({ suite: standInSuite });
+    const [ada, slow] = await world.gather('Ada', 'Slow');
+    slow.bytesPerSecond.down = 7500;
+    const bulk = Promise.all(Array.from({ length: 3 }, () => ada.room.send(new Uint8Array(MIB))));
+    await world.finish(bulk, 300_000);
+    expect(await world.clock.runUntil(() => slow.texts.length === 3, 600_000)).toBe(true);
+    expect([ada.events.warning, slow.events.gap]).toEqual([[], []]);
+  });
+
   test('an upload holds up no join, and outlasts many epochs', async () => {
     const world = await World.create();
     const [ada, bob] = await world.gather('Ada', 'Bob');

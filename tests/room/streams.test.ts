@@ -104,8 +104,13 @@ test('a receiver cannot hold a stream open by claiming to read what was never se
   const sent = [];
   const world = await World.create({ suite: standInSuite });
   const receiver = { id: 'a', name: 'Eve', fingerprint: '' };
-  const upload = new Upload(world.clock, async (part) => void sent.push(part), { id: 0, receivers: [receiver] });
-  const outcome = upload.run(sourceOf(new Uint8Array(9)).stream.getReader()).catch((error) => error);
+  const upload = new Upload(world.clock, async (part) => void sent.push(part), {
+    id: 0,
+    receivers: [receiver],
+  });
+  const outcome = upload
+    .run(sourceOf(new Uint8Array(9)).stream.getReader())
+    .catch((error) => error);
   for (let i = 0; i < 5; i++) {
     await world.clock.advance(100_000);
     upload.receive(receiver, { part: 'read', offset: MIB });

@@ -21,7 +21,10 @@ export class FaultySchedule extends Schedule {
   }
 
   joinOptions() {
-    return { ...super.joinOptions(), maxEpochAgeMs: this.world.random.below(12) === 0 ? 60_000 : undefined };
+    return {
+      ...super.joinOptions(),
+      maxEpochAgeMs: this.world.random.below(12) === 0 ? 60_000 : undefined,
+    };
   }
 
   leave(client) {
@@ -44,7 +47,9 @@ export class FaultySchedule extends Schedule {
     const { random } = this.world;
     let remaining = 1 + random.below(3);
     return (frame) =>
-      frame.type === 'submit' && random.below(3) === 0 && remaining-- > 0 ? changePayloads(flipped)(frame) : frame;
+      frame.type === 'submit' && random.below(3) === 0 && remaining-- > 0
+        ? changePayloads(flipped)(frame)
+        : frame;
   }
 
   restartRelay() {
@@ -60,7 +65,8 @@ export class FaultySchedule extends Schedule {
       if (client.isDone) void client.room.leave();
       else client.fault = client.down = undefined;
     }
-    if (this.world.clients.some(({ isOffline }) => isOffline)) await this.world.clock.advance(130_000);
+    if (this.world.clients.some(({ isOffline }) => isOffline))
+      await this.world.clock.advance(130_000);
     // Without a host, a member cannot check a removal by one whom it never met. It is left on its own.
     await this.world.clock.advance(20_000);
     for (const client of this.present) {
@@ -75,7 +81,10 @@ export class MixedSchedule extends FaultySchedule {
   #oldShare = this.world.random.pick([0.3, 0.3, 1]);
 
   joinOptions() {
-    return { ...super.joinOptions(), hooks: { isOld: this.world.random.fraction() < this.#oldShare } };
+    return {
+      ...super.joinOptions(),
+      hooks: { isOld: this.world.random.fraction() < this.#oldShare },
+    };
   }
 }
 
@@ -115,10 +124,16 @@ export class DishonestSchedule extends FaultySchedule {
       (frame) => ({ ...frame, slices: flipped(frame.slices, random.below(frame.slices.length)) }),
       (frame) => ({ ...frame, epochId: flipped(frame.epochId) }),
       (frame) => ({ ...frame, ageMs: frame.ageMs ^ 1 }),
-      ({ serial, round }) => ({ type: 'object', serial, round, verdicts: [{ seat: random.below(8), verdict: 'unproven' }] }),
+      ({ serial, round }) => ({
+        type: 'object',
+        serial,
+        round,
+        verdicts: [{ seat: random.below(8), verdict: 'unproven' }],
+      }),
       () => [],
     ];
-    return (frame) => (frame.type === 'hand' && remaining-- > 0 ? random.pick(tricks)(frame) : frame);
+    return (frame) =>
+      frame.type === 'hand' && remaining-- > 0 ? random.pick(tricks)(frame) : frame;
   }
 
   /** What a dishonest relay has hidden stays hidden, so the members start afresh on an honest one. */

@@ -38,13 +38,23 @@ export class Witness {
       if (!client.room) return;
       if (client.isIn) this.#noteEpoch(client, client.room.epoch);
       client.room.on('epoch', (epoch) => this.#noteEpoch(client, epoch));
-      client.room.on('leave', ({ member, reason }) => reason === 'lost' || client.gone.add(member.id));
+      client.room.on(
+        'leave',
+        ({ member, reason }) => reason === 'lost' || client.gone.add(member.id),
+      );
     });
   }
 
   /** `text` starts with a label: the sender's name, a slash and a rising number. */
   async send(client, text, to = undefined) {
-    const message = { from: client, to, text, gone: new Set(client.gone), hasFailed: false, roster: client.room.epoch.members };
+    const message = {
+      from: client,
+      to,
+      text,
+      gone: new Set(client.gone),
+      hasFailed: false,
+      roster: client.room.epoch.members,
+    };
     this.#sent.set(labelOf(text), message);
     await this.track(client.room.send(text, { to }), () => (message.hasFailed = true));
     return text;
@@ -56,7 +66,8 @@ export class Witness {
     client.gone.add(name);
     this.targets.add(name);
     const check = ({ members }) => {
-      if (members.some((it) => [it.id, it.fingerprint].includes(name))) this.breach('A removed seat stayed');
+      if (members.some((it) => [it.id, it.fingerprint].includes(name)))
+        this.breach('A removed seat stayed');
     };
     return this.track(client.room.remove(member.id, { ban }).then(check));
   }
@@ -124,9 +135,14 @@ export class Witness {
     return {
       epochs: this.#epochs.size,
       handedEpochs: count('epoch', ({ ring, members }) => ring.length < members.length),
-      partialRings: count('epoch', ({ ring, members }) => ring.length > 1 && ring.length < members.length),
+      partialRings: count(
+        'epoch',
+        ({ ring, members }) => ring.length > 1 && ring.length < members.length,
+      ),
       messages: count('message'),
-      ...Object.fromEntries(['old', 'signed', 'tagged', 'private'].map((form) => [form, this.#forms[form] ?? 0])),
+      ...Object.fromEntries(
+        ['old', 'signed', 'tagged', 'private'].map((form) => [form, this.#forms[form] ?? 0]),
+      ),
       absences: count('presence'),
       gaps: count('gap'),
       failedHandshakes: warnings('handshake-failed'),
@@ -171,9 +187,15 @@ export class Witness {
       ok(isPrivate ? client.ids.has(to) : !to, `${client.name} got ${label}, which was not for it`);
       // A dishonest relay can swap a private message with one for everyone.
       const lane = `${name} ${isPrivate}`;
-      ok(!(latest.get(lane) >= Number(number)), `${client.name} got ${label} twice or out of order`);
+      ok(
+        !(latest.get(lane) >= Number(number)),
+        `${client.name} got ${label} twice or out of order`,
+      );
       latest.set(lane, Number(number));
-      ok(client.shown.has(epoch.id) || epoch.number <= first.number, `${label} came under an epoch that was not announced`);
+      ok(
+        client.shown.has(epoch.id) || epoch.number <= first.number,
+        `${label} came under an epoch that was not announced`,
+      );
       const isOut = ({ id, fingerprint }) => gone.has(id) || gone.has(fingerprint);
       ok(!epoch.members.some(isOut), `A member that was out holds the key of ${label}`);
     }

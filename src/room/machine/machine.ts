@@ -135,7 +135,8 @@ export class Machine {
         connection.send({ type: 'ready', serial: input.serial });
         return;
       }
-      case 'hide': { // A page that the browser brings back takes a new seat.
+      case 'hide': {
+        // A page that the browser brings back takes a new seat.
         tenure.disconnect(true);
         return;
       }
