@@ -1,4 +1,4 @@
-// No package has Saber or NTRU, so their SIMD build is timed against their portable one.
+// The SIMD build of Saber and NTRU is timed against the portable one.
 import { instantiateNtru, ntruKem } from '../../src/research/ntru.js';
 import { instantiateSaber, saberKem } from '../../src/research/saber.js';
 import { conclave, conclaveNative, portableBuild, pqcleanPortable } from '../harness/contenders.js';

@@ -134,14 +134,13 @@ export class Driver {
           this.streams.receive(effect.message);
           return;
         }
-        {
-          this.events.deliver(effect.message);
-          return;
-        }
+        this.events.deliver(effect.message);
+        return;
       case 'settle': {
         const { outcome } = effect;
         const ticket = effect.ticket as Promised;
-        'error' in outcome ? ticket.reject(outcome.error) : ticket.resolve(outcome.value);
+        if ('error' in outcome) ticket.reject(outcome.error);
+        else ticket.resolve(outcome.value);
         return;
       }
       case 'compute':
