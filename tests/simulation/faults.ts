@@ -67,11 +67,13 @@ export class FaultySchedule extends Schedule {
     }
     if (this.world.clients.some(({ isOffline }) => isOffline))
       await this.world.clock.advance(130_000);
-    // Without a host, a member cannot check a removal by one whom it never met. It is left on its own.
+    // Without a host, a member cannot check a removal by one whom it never met. It is left on its own,
+    // as is a remover whose word reached nobody.
     await this.world.clock.advance(20_000);
     for (const client of this.present) {
       const isTarget = [...client.ids].some((id) => this.witness.targets.has(id));
-      if (isTarget && client.room.epoch.members.length === 1) this.leave(client);
+      const isUnheard = this.present.some(({ room }) => client.gone.has(room.self.id));
+      if ((isTarget || isUnheard) && client.room.epoch.members.length === 1) this.leave(client);
     }
   }
 }

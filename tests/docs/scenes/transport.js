@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createInvite } from 'pq-conclave';
 import { WebSocket } from 'ws';
@@ -24,7 +25,8 @@ export async function check({ transport }) {
   const room = await join({ invite, relay: transport });
   const { id } = room.self;
   sockets[0].terminate();
-  await until(() => room.self.id !== id && room.status === 'secure');
+  await until(() => sockets.length > 1 && room.status === 'secure');
+  assert.equal(room.self.id, id);
   await assertOneKey(room, await join({ invite }));
   await room.leave();
   await until(() => sockets.at(-1).readyState === WebSocket.CLOSED);
