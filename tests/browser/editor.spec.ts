@@ -33,7 +33,11 @@ test('the editor shares text and cursors, sends a late joiner the document alone
     await expect(bob.page.locator('.cm-ySelectionInfo')).toHaveText('Ada');
 
     await bob.text.press('Control+End');
-    await bob.page.keyboard.insertText(`\n${'a long line of the annex\n'.repeat(12_000)}`);
+    await bob.text.evaluate((editor) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData('text/plain', `\n${'a long line of the annex\n'.repeat(12_000)}`);
+      editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData }));
+    });
     await expect(ada.text).toContainText('annex');
     const before = bob.bytesReceived;
     const cy = await open('Cy', hash);

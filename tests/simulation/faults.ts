@@ -72,8 +72,13 @@ export class FaultySchedule extends Schedule {
     await this.world.clock.advance(20_000);
     for (const client of this.present) {
       const isTarget = [...client.ids].some((id) => this.witness.targets.has(id));
-      const isUnheard = this.present.some(({ room }) => client.gone.has(room.self.id));
-      if ((isTarget || isUnheard) && client.room.epoch.members.length === 1) this.leave(client);
+      const isUnheard = this.present.some(
+        ({ room: { self, epoch } }) =>
+          client.gone.has(self.id) &&
+          epoch.members.length > 1 &&
+          !epoch.members.some(({ id }) => client.ids.has(id)),
+      );
+      if (isUnheard || (isTarget && client.room.epoch.members.length === 1)) this.leave(client);
     }
   }
 }
