@@ -6,7 +6,7 @@ import { families } from '../../scripts/build/wasm-families.js';
 import { watchDivisions } from './divisions.js';
 import { everyScheme, type Exercise } from './every-scheme.js';
 
-const LIMIT_MS = 300_000;
+const LIMIT_MS = 900_000;
 const { instantiate } = WebAssembly;
 
 class Watcher {

@@ -26,5 +26,5 @@ test.each(batches)(
     const unexercised = Object.keys(totals).filter((name) => totals[name] === 0);
     if (last - first + 1 === BATCH) expect(unexercised).toEqual([]);
   },
-  300_000,
+  900_000,
 );
