@@ -199,7 +199,8 @@ export class SeatKeys {
   prune(isNeeded: (peer: Peer) => boolean, awayMs = 0): void {
     const oldest = this.#context.now - this.maxAgeMs;
     for (const [number, { drawnAt, handOverKeys }] of this.#own) {
-      if (drawnAt < oldest - (this.#own.size > 1 ? 0 : Math.min(awayMs, this.maxAgeMs))) this.#wipeOwn(number);
+      if (drawnAt < oldest - (this.#own.size > 1 ? 0 : Math.min(awayMs, this.maxAgeMs)))
+        this.#wipeOwn(number);
       for (const [peer, key] of handOverKeys) {
         if (isNeeded(peer)) continue;
         wipe(key);
