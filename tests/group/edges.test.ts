@@ -42,8 +42,18 @@ describe.each(exchanges)('$name', async (exchange) => {
     ['flips a bit', changePayloads(flipped)],
     ['sends all ones', changePayloads((bytes) => bytes.map(() => 0xff))],
   ])('a member that always %s', (_, change) => {
-    test.each(edgeRounds)('in round %i is named and evicted', async (round) => {
+    test.each(edgeRounds)('in round %i is left out of the ring', async (round) => {
       const world = await World.create({ suite, seed: round });
+      const [faulty, bob, cy] = await world.gather('Faulty', 'Bob', 'Cy');
+      Object.assign(faulty, inRound(round, change));
+      const { id, ring } = await world.finish(bob.room.rekey(), 10_000);
+      await world.clock.advance(100);
+      expect(ring.map(({ name }) => name)).not.toContain('Faulty');
+      expect(cy.room.epoch.id).toEqual(id);
+    });
+
+    test.each(edgeRounds)('in round %i of wire 1 is named and evicted', async (round) => {
+      const world = await World.create({ suite, seed: round, wire: 1 });
       const [faulty, ...others] = await world.gather('Faulty', 'Bob', 'Cy');
       Object.assign(faulty, inRound(round, change));
       others[0].room.rekey();
