@@ -70,8 +70,8 @@ describe.each([
   });
 
   test('from a later version says so', async () => {
-    await expect(read(text.replace('-1-', '-2-'))).rejects.toEqual(
-      failure('version-mismatch', '2'),
+    await expect(read(text.replace('-1-', '-3-'))).rejects.toEqual(
+      failure('version-mismatch', '3'),
     );
   });
 
