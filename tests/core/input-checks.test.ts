@@ -16,8 +16,8 @@ test('a signature scheme refuses text, which it would read as zeros', async () =
   expect(() => scheme.verify(signature, zeros, 'hello', publicKey)).toThrow(notBytes('context'));
 });
 
-test("an invite's flag is 0 or 1", () => {
+test("a version 1 invite's flag is 0 or 1", () => {
   const withFlag = (flag: number) => toTextForm('invite', new Uint8Array(73).fill(flag, 0, 1));
   expect(parseInvite(withFlag(1)).host).toBeDefined();
-  expect(() => parseInvite(withFlag(2))).toThrow(failure('invalid-invite', 'neither 0 nor 1'));
+  expect(() => parseInvite(withFlag(2))).toThrow(failure('invalid-invite', 'flags are unknown'));
 });
