@@ -112,6 +112,8 @@ test("a key frame is requested after the sender's gap, until one comes", async (
   const { world, clients, callers } = call;
   const relay = (options = {}) => call.out.pass(options).then(call.in.plays);
   await relay();
+  // The last frames of the handshake must land, or the cut would cause a new epoch.
+  await world.clock.advance(100);
   world.isRelayUp = false;
   clients[0].cut();
   await world.clock.advance(2100);
@@ -125,6 +127,18 @@ test("a key frame is requested after the sender's gap, until one comes", async (
   await relay({ type: 'key' });
   await world.clock.advance(600);
   expect([await relay(), callers[1].keyFrameRequests]).toEqual([true, 2]);
+});
+
+test('media resumes within a second after a cut that swallowed the end of a handshake', async () => {
+  const call = await callOf('Ada', 'Bo');
+  const { world, clients } = call;
+  const { id } = clients[0].room.epoch;
+  clients[0].goOffline(world, 2100);
+  await world.clock.advance(2100);
+  await world.converge();
+  expect(clients[0].room.epoch.id).not.toBe(id);
+  await world.clock.advance(1000);
+  expect(await call.out.pass().then(call.in.plays)).toBe(true);
 });
 
 test("a key frame is requested after the receiver's gap, but not while frames fail", async () => {
