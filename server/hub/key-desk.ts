@@ -1,5 +1,6 @@
 // Seat keys: the relay asks each seat for a fresh one in turn, and offers them to those who need them.
 import { concat, copyOf, equalBytes } from '../../src/base/bytes.js';
+import { entryOf } from '../../src/base/collections.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
 import type { FromMember, Purpose } from '../../src/wire/frames.js';
 import { LEAST_ROOM_AGE_MS, NONCE_BYTES } from '../../src/wire/limits.js';
@@ -119,8 +120,7 @@ export class KeyDesk {
 
   /** Offers an officer the seat keys that it has not seen: a few at a time, unless it needs them now. */
   offer(officer: Occupant, seats: readonly Occupant[], isUrgent = false): void {
-    const unanswered = this.#unanswered.get(officer) ?? new Set<Occupant>();
-    this.#unanswered.set(officer, unanswered);
+    const unanswered = entryOf(this.#unanswered, officer, () => new Set<Occupant>());
     for (const other of unanswered) if (other.hasLeft) unanswered.delete(other);
     if (!isUrgent && unanswered.size > OFFERS_AHEAD / 2) return;
     for (const other of seats) {

@@ -167,10 +167,9 @@ export class RelayRoom {
     switch (frame.type) {
       case 'join':
         throw new Violation(CLOSE.malformed, 'a second join frame');
-      case 'send': {
+      case 'send':
         this.post.forward(occupant, frame, this.#occupants.get(frame.to));
         return;
-      }
       case 'object':
         this.#noteVerdicts(occupant, frame.verdicts);
         if (occupant.table?.record(occupant, frame)) this.#proceed();
@@ -182,10 +181,9 @@ export class RelayRoom {
         if (!occupant.table) occupant.flow.countRequest();
         else if (occupant.table.record(occupant, frame)) this.#proceed();
         return;
-      case 'leave': {
+      case 'leave':
         this.evict(occupant, CLOSE.normal, 'the member has left');
         return;
-      }
       default:
         occupant.flow.countRequest();
         this.#serve(occupant, frame);
@@ -285,17 +283,15 @@ export class RelayRoom {
         occupant.send({ type: 'pong' });
         return;
       case 'pong':
-      case 'received': {
+      case 'received':
         this.#noteRead(occupant, frame);
         return;
-      }
       case 'media':
         occupant.hasMedia = frame.isOn;
         return;
-      case 'ready': {
+      case 'ready':
         this.post.noteReady(occupant, frame.serial);
         return;
-      }
       case 'fetch':
         for (const seat of frame.seats) {
           const owner = this.#occupants.get(seat);
@@ -320,10 +316,9 @@ export class RelayRoom {
           occupant.send({ type: 'board', notices: [frame.notice] });
         }
         return;
-      case 'verdict': {
+      case 'verdict':
         this.#noteVerdicts(occupant, frame.verdicts);
         return;
-      }
       case 'rekey':
         table?.rekey(occupant, frame.serial);
         break;

@@ -1,3 +1,4 @@
+import { entryOf } from '../../src/base/collections.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
 import type { Answer, FromMember, FromRelay } from '../../src/wire/frames.js';
 import { MAX_ROUNDS, SLICE_BYTES } from '../../src/wire/limits.js';
@@ -93,10 +94,9 @@ export class Round {
       if (broadcast.length !== width) return;
       broadcasts.set(broadcast, sender * width);
       for (const { position, payload } of directs) {
-        const received = directsTo.get(position) ?? [];
+        const received = entryOf(directsTo, position, () => []);
         // One payload for each pair keeps a bundle's list within the roster's size.
         if (received.at(-1)?.position !== sender) received.push({ position: sender, payload });
-        directsTo.set(position, received);
       }
     });
 

@@ -1,10 +1,11 @@
 // Feeds the machine, and runs its effects after each transition. The app's code runs only from here.
 import { Alarm, type Clock } from '../base/clock.js';
-import { ConclaveError, type Member, throwUncaught } from '../base/errors.js';
+import { type Member, throwUncaught } from '../base/errors.js';
 import type { Card } from '../identity/cards.js';
 import { KIND } from '../messaging/kinds.js';
 import { Events } from './events.js';
 import { type KeyFollower, KeyFollowers } from './key-followers.js';
+import { hasLeft } from './machine/close-reasons.js';
 import type { Call, Effect, Input, Outcome, Work } from './machine/effects.js';
 import type { Machine } from './machine/machine.js';
 import { RelaySocket } from './relay-socket.js';
@@ -144,10 +145,9 @@ export class Driver {
         return;
       }
       case 'compute':
-      case 'prepare': {
+      case 'prepare':
         this.#start(effect);
         return;
-      }
       case 'fetchToken':
         return void (this.#socket = new RelaySocket(() => this.feed())).fetchToken(fetchToken);
       case 'connect':
@@ -156,42 +156,33 @@ export class Driver {
         this.#socket?.close();
         this.#socket = undefined;
         return;
-      case 'admit': {
+      case 'admit':
         this.#ask(effect.card);
         return;
-      }
       case 'withdraw':
         this.#questions.get(effect.card)?.abort();
         this.#questions.delete(effect.card);
         return;
-      case 'waiting': {
+      case 'waiting':
         attempt(() => onWaiting?.(), surface);
         return;
-      }
       case 'epoch':
         if (this.shown && this.shown.self.id !== effect.self.id) this.streams.endAll();
         this.shown = effect;
-        {
-          this.events.emit('epoch', effect.epoch);
-          return;
-        }
+        this.events.emit('epoch', effect.epoch);
+        return;
       case 'gap':
         if (effect.gap.from)
           this.streams.noteLoss(effect.gap.from, 'messages from its sender were lost');
-        {
-          this.events.gap(effect.gap);
-          return;
-        }
-      case 'keys': {
+        this.events.gap(effect.gap);
+        return;
+      case 'keys':
         this.#tellFollowers(effect.event);
         return;
-      }
       case 'event':
         if (effect.name === 'leave') this.streams.noteLeave(effect.event.member);
         if (effect.name === 'close') {
-          this.streams.endAll(
-            effect.event ?? new ConclaveError('closed', 'This member has left the room'),
-          );
+          this.streams.endAll(effect.event ?? hasLeft());
           attempt(() => this.#followers.close(effect.event), surface);
         }
         {

@@ -101,6 +101,11 @@ export function droppedMemberWarning(member: Member, closeCode: number): Conclav
   return new ConclaveError('member-dropped', text, { members: [member] });
 }
 
+/** What unfinished work fails with when the room closed for no error. */
+export function hasLeft(): ConclaveError {
+  return new ConclaveError('closed', 'This member has left the room');
+}
+
 /** A relay that breaks the protocol loses its connection. */
 export function violation(what: string): ConclaveError {
   return new ConclaveError('protocol-violation', `The relay broke the protocol: ${what}`);

@@ -22,7 +22,7 @@ import type { SeatKeys } from './seat-keys.js';
 
 /** All the messages that have come in part. Beyond this, the largest becomes a gap. */
 const MAX_PARTIAL_BYTES = 64 * 1024 * 1024;
-const PIECE_OVERHEAD_BYTES = 256;
+const PIECE_MEMORY_BYTES = 256;
 
 /** One sender's messages to everyone, or to this member. */
 interface Lane {
@@ -35,7 +35,7 @@ interface Lane {
 }
 
 function costOf({ length, pieces }: Lane): number {
-  return length + pieces.length * PIECE_OVERHEAD_BYTES;
+  return length + pieces.length * PIECE_MEMORY_BYTES;
 }
 
 interface Heard {
@@ -156,7 +156,7 @@ export class Inbox {
     lane.pieces.push(2 * data.length < data.buffer.byteLength ? data.slice() : data);
     lane.length = end;
     this.#partial.add(lane);
-    this.#partialBytes += data.length + PIECE_OVERHEAD_BYTES;
+    this.#partialBytes += data.length + PIECE_MEMORY_BYTES;
     if (end < total) return undefined;
     const whole = concatAll(lane.pieces);
     lane.next = sequence + 1;

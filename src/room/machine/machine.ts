@@ -4,7 +4,7 @@ import { ConclaveError } from '../../base/errors.js';
 import type { RandomBytes } from '../../base/random.js';
 import { rulesText } from '../../messaging/rules-text.js';
 import type { RoomStatus } from '../types.js';
-import { type Loss, lossFromError, violation } from './close-reasons.js';
+import { hasLeft, type Loss, lossFromError, violation } from './close-reasons.js';
 import * as commands from './commands.js';
 import type { Credentials } from './credentials.js';
 import type { Call, Effect, Input, Ticket } from './effects.js';
@@ -104,50 +104,42 @@ export class Machine {
     const { context, connection, admission, media } = this.#parts;
     const tenure = this.#tenure;
     switch (input.type) {
-      case 'frame': {
+      case 'frame':
         this.#receive(input.bytes);
         return;
-      }
-      case 'result': {
+      case 'result':
         tenure.stay?.resumeWork(input.outcome);
         return;
-      }
       case 'token':
         tenure.noteToken(input.token);
         return;
       case 'opened':
         tenure.join();
         return;
-      case 'lost': {
+      case 'lost':
         this.#lose(input.loss);
         return;
-      }
       case 'decision':
         admission.noteDecision(input.card, input.outcome);
         // An old relay hears only that something is decided, and tries again.
         if (connection.oldWire) connection.send({ type: 'verdict', verdicts: [] });
         return;
-      case 'media': {
+      case 'media':
         media.turn(input.isOn);
         return;
-      }
-      case 'installed': {
+      case 'installed':
         connection.send({ type: 'ready', serial: input.serial });
         return;
-      }
-      case 'hide': {
+      case 'hide':
         // A page that the browser brings back takes a new seat.
         tenure.disconnect(true);
         return;
-      }
-      case 'wake': {
+      case 'wake':
         connection.connectAt(context.now);
         return;
-      }
-      case 'abort': {
+      case 'abort':
         this.#close(input.error);
         return;
-      }
       case 'tick':
     }
   }
@@ -228,7 +220,7 @@ export class Machine {
     this.#closeReason = reason;
     for (const owner of [epochs, context.credentials]) owner.wipe();
     admission.close();
-    const error = reason ?? new ConclaveError('closed', 'This member has left the room');
+    const error = reason ?? hasLeft();
     outbox.queue.failAll(error);
     refresh.failAll(error);
     context.emit({ type: 'event', name: 'status', event: 'closed' });
