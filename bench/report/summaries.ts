@@ -62,16 +62,10 @@ export function chartsOf(timings: readonly Timing[]): Chart[] {
   });
 }
 
-export function targetsTable(verdicts: readonly (Verdict & { runtime: string })[]): Table {
-  const measured = verdicts.filter(({ outcome }) => outcome !== 'not measured');
-  const rows = measured.map(({ what, runtime, relation, bound, unit, value, outcome }) => [
-    ...[what, runtime, `${relation} ${bound}${unit}`, formatNumber(value) + unit, outcome],
-  ]);
-  const others = verdicts.length - measured.length;
-  return {
-    title: 'Targets',
-    rows: [['', 'runtime', 'target', 'value', 'outcome'], ...rows],
-    textColumns: 2,
-    note: others > 0 ? `${others} more were not measured in this run.` : undefined,
-  };
+/** A topic's headline figures. The manual quotes the tables, so targets are only in targets.csv. */
+export function summaryTable(verdicts: readonly (Verdict & { runtime: string })[]): Table {
+  const rows = verdicts
+    .filter(({ outcome }) => outcome !== 'not measured')
+    .map(({ what, runtime, unit, value }) => [what, runtime, formatNumber(value) + unit]);
+  return { title: 'Summary', rows: [['', 'runtime', 'value'], ...rows], textColumns: 2 };
 }

@@ -1,7 +1,7 @@
 // Prints a topic's findings as they come, and writes them to build/bench/<topic>.
 import os from 'node:os';
 import { csvFormat, csvFormatRows, drawChart, toMarkdown } from '../../bench/report/render.js';
-import { chartsOf, targetsTable, timingTables } from '../../bench/report/summaries.js';
+import { chartsOf, summaryTable, timingTables } from '../../bench/report/summaries.js';
 import type { Finding } from '../../bench/harness/run.js';
 import type { Chart, Table, Timing, Verdict } from '../../bench/harness/types.js';
 import { announce, TaskError } from '../support/commands.js';
@@ -46,7 +46,7 @@ export class Report {
   finish(): void {
     if (this.#printed.length === 0)
       throw new TaskError(`No benchmark of ${this.topic} matches --only.`);
-    if (this.#verdicts.length > 0) this.#print(targetsTable(this.#verdicts), this.topic);
+    if (this.#verdicts.length > 0) this.#print(summaryTable(this.#verdicts), this.topic);
     const cpu = `${os.availableParallelism()} × ${os.cpus()[0]?.model ?? 'an unknown CPU'}`;
     const setting = {
       date: new Date(),

@@ -1,4 +1,4 @@
-/** How far a research scheme can be trusted. docs/schemes.md has the sources. */
+/** How far a research scheme can be trusted. docs/research/schemes.md has the sources. */
 export interface Standing {
   /**
    * `selected`: chosen for a standard, which may differ from this version. `unstandardised`: studied,

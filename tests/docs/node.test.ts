@@ -19,7 +19,7 @@ const SCENES = new Map(
     'docs/relay.md#running-a-relay': 'closed-relay',
     'docs/relay.md#on-your-own-server': 'own-server',
     'docs/relay.md#tokens': 'tokens',
-    'docs/rlwe.md#ring-lwe-group-key-exchange': 'rlwe-room',
+    'docs/research/rlwe.md#ring-lwe-group-key-exchange': 'rlwe-room',
     'docs/session.md#the-hybrid-session': 'session',
   }).map(([section, name]) => [
     onlyExample('js', section),

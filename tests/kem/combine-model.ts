@@ -1,4 +1,5 @@
-// The "Formats" section of docs/hybrid.md, on the @noble packages. It imports nothing of the library.
+// The "Formats" section of docs/research/hybrid.md, on the @noble packages. It imports nothing
+// of the library.
 import { bytesToNumberLE, numberToBytesLE } from '@noble/curves/utils.js';
 import { shake256 } from '@noble/hashes/sha3.js';
 import { ml_kem768_x25519 } from '@noble/post-quantum/hybrid.js';

@@ -40,7 +40,7 @@ test.each(PAPER_SETS)('the ring runs on %s with both commitments', async (name, 
   }
 });
 
-// As docs/schemes.md gives them. The long rounds allow for a busy machine.
+// As docs/research/schemes.md gives them. The long rounds allow for a busy machine.
 const LARGE_KEYS = {
   limits: { maxKeyBytes: 1_400_000, maxFrameBytes: 1_500_000, roundTimeoutMs: 100_000 },
 };

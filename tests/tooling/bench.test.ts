@@ -10,7 +10,7 @@ import type { KemAdapter, KemContender } from '../../bench/kem/types.js';
 import { Run } from '../../bench/harness/run.js';
 import { judgeKems } from '../../bench/kem/targets.js';
 import { drawChart, toMarkdown } from '../../bench/report/render.js';
-import { chartsOf, targetsTable } from '../../bench/report/summaries.js';
+import { chartsOf, summaryTable } from '../../bench/report/summaries.js';
 import { topics } from '../../bench/topics.js';
 import { readDriver } from '../../scripts/bench/native.js';
 import { families } from '../../scripts/build/wasm-families.js';
@@ -119,7 +119,12 @@ describe('targets and reports', () => {
   test('the fastest package is chosen per target, and a built-in is not a package', () => {
     expect(verdict('768, three')).toMatchObject({ value: 3, outcome: 'met' });
     expect(verdict('768, our worst')).toMatchObject({ value: 2, outcome: 'MISSED' });
-    expect(toMarkdown(targetsTable(verdicts))).toMatch(/ 2× \| +MISSED/);
+  });
+
+  test('the summary has the measured figures, and no target or outcome', () => {
+    const summary = toMarkdown(summaryTable(verdicts));
+    expect(summary).toMatch(/768, our worst.* 2× \|$/m);
+    expect(summary).not.toMatch(/MISSED|\bmet\b|at least|X-Wing/);
   });
 
   test('a tie is not "faster"', () => {

@@ -1,4 +1,4 @@
-// The key derivations and the MAC of the KEM combiners. docs/hybrid.md defines each hash.
+// The key derivations and the MAC of the KEM combiners. docs/research/hybrid.md defines each hash.
 #ifndef CONCLAVE_COMBINER_H
 #define CONCLAVE_COMBINER_H
 

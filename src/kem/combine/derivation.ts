@@ -10,7 +10,7 @@ import type { Backend, WasmModule } from '../../core/module.js';
 // In the order of the enum in wasm/blender/combiner.h.
 const DERIVATIONS = ['hash', 'extractor', 'extractor-prf', 'blender'] as const;
 
-/** How the ingredients' secrets become keys. docs/hybrid.md defines each. */
+/** How the ingredients' secrets become keys. docs/research/hybrid.md defines each. */
 export type DerivationName = (typeof DERIVATIONS)[number];
 
 /** Of a share, a tag, an output key, a rejection key and the random value r. */

@@ -1,4 +1,4 @@
-// The unauthenticated exchanges. docs/rlwe.md gives their rounds and sources.
+// The unauthenticated exchanges. docs/research/rlwe.md gives their rounds and sources.
 import { type Bytes, concat, wipe } from '../../base/bytes.js';
 import { randomBytes } from '../../base/random.js';
 import { hash } from '../../core/hash.js';

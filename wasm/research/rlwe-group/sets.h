@@ -1,4 +1,4 @@
-// The parameter sets of the group exchanges. docs/rlwe.md says where they come from.
+// The parameter sets of the group exchanges. docs/research/rlwe.md says where they come from.
 #ifndef CONCLAVE_RLWE_SETS_H
 #define CONCLAVE_RLWE_SETS_H
 
