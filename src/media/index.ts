@@ -8,3 +8,15 @@ export type {
   PeerOptions,
   TrackStats,
 } from './types.js';
+export type {
+  Caller,
+  CallerState,
+  GroupCall,
+  GroupCallEvents,
+  GroupCallState,
+  JoinCallOptions,
+  Publication,
+  Publications,
+  Source,
+  SourceStats,
+} from './group/types.js';
