@@ -3,10 +3,12 @@ import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
 import { buildAll } from '../build/all.js';
 import { ensureChromium } from '../setup/chromium.js';
+import { ensureCoturn } from '../setup/coturn.js';
 import { ensureDependencies } from '../setup/dependencies.js';
 import { ensureFirstRelease } from '../setup/first-release.js';
 import { thisHost } from '../setup/host.js';
 import { optional } from '../setup/installers.js';
+import { ensureLiveKit } from '../setup/livekit.js';
 import { findOrUnpackNginx } from '../setup/nginx.js';
 import { ensureOpenSsl } from '../setup/openssl.js';
 import { ensureRedis } from '../setup/redis.js';
@@ -40,6 +42,7 @@ if (flags.help) {
 }
 const selects = (part: RegExp): boolean => selected.some((file) => part.test(file));
 const has = (stage: Stage): boolean => selected.some((file) => stageOf(file) === stage);
+const needsCallServers = selects(/(call|livekit|sfu|turn|deploy).*\.spec|^tests\/deploy\//);
 
 /** In turn, since a system's package manager takes a lock. */
 async function install(): Promise<void> {
@@ -50,6 +53,7 @@ async function install(): Promise<void> {
   if (selects(/(media-interop|package)\.spec/))
     await installTestPrograms(thisHost, ['janus', 'firefox', 'ip']);
   if (selects(/proxy\.test/)) await findOrUnpackNginx(thisHost);
+  if (needsCallServers) await optional(thisHost, ensureCoturn(thisHost));
   if (selects(/openssl\.test/)) await optional(thisHost, ensureOpenSsl(thisHost));
   if (selects(/bench\.test/)) await ensureDependencies(fromRoot('bench'));
   if (selects(/package\.spec/)) await ensureDependencies(fromRoot('tests/package'));
@@ -59,7 +63,8 @@ async function install(): Promise<void> {
 const modelChecker = selects(/^tests\/model\//)
   ? [optional(thisHost, ensureVerifpal(thisHost))]
   : [];
-await finishAll([buildAll(), install(), ...modelChecker]);
+const sfu = needsCallServers ? [optional(thisHost, ensureLiveKit(thisHost))] : [];
+await finishAll([buildAll(), install(), ...modelChecker, ...sfu]);
 // These come from conda-forge, as Emscripten may, and conda does one thing at a time.
 if (selects(/openssl\.test/)) await ensureOpenSsl(thisHost);
 if (selects(/^tests\/compatibility\//)) await ensureFirstRelease(thisHost);

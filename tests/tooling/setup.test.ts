@@ -5,6 +5,7 @@ import { ensureRedis } from '../../scripts/setup/redis.js';
 import { cacheFolder } from '../../scripts/support/paths.js';
 import { fails, FakeHost } from './fake-host.js';
 import { installTestPrograms } from '../../scripts/setup/test-programs.js';
+import { ensureLiveKit } from '../../scripts/setup/livekit.js';
 import { ensureVerifpal } from '../../scripts/setup/verifpal.js';
 
 const condaEmcc = '/cache/emscripten-4.0.9/bin/emcc';
@@ -142,6 +143,23 @@ test("Verifpal is compiled once, with conda-forge's Rust if the PATH has none", 
   expect(host.commands.map((line) => line.split(' ', 2).join(' '))).toEqual([
     'conda create',
     'cargo install',
+  ]);
+});
+
+test.each([
+  { has: 'no Go', tried: [] },
+  { has: 'a Go that is too old', tried: ['go install'] },
+])("LiveKit is compiled once, with conda-forge's Go if the PATH has $has", async ({ tried }) => {
+  const server = '/cache/livekit-server-1.13.5/bin/server';
+  const host = new FakeHost().withProgram('/bin/conda', (self) => {
+    self.withProgram('/cache/go-nocgo-1.26/bin/go', () => void self.touch(server));
+  });
+  if (tried.length > 0) host.withProgram('/bin/go', fails);
+  expect([await ensureLiveKit(host), await ensureLiveKit(host)]).toEqual([server, server]);
+  expect(host.commands.map((line) => line.split(' ', 2).join(' '))).toEqual([
+    ...tried,
+    'conda create',
+    'go install',
   ]);
 });
 

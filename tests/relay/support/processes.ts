@@ -1,15 +1,14 @@
 // Child processes that end with their test.
 import { spawn } from 'node:child_process';
-import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { fromRoot } from '../../../scripts/support/paths.js';
+import { freePort } from '../../support/ports.js';
 import { selfSigned } from './certificate.js';
 import { eventually } from './members.js';
 
@@ -19,21 +18,7 @@ export function temporaryFolder() {
   return folder;
 }
 
-/** Below the ports that systems hand out, so no other socket is given it before it is used. */
-export async function freePort() {
-  for (;;) {
-    const port = randomInt(10_000, 32_000);
-    const server = createServer().listen(port, '127.0.0.1');
-    try {
-      await once(server, 'listening');
-    } catch (error) {
-      if (error.code === 'EADDRINUSE') continue;
-      throw error;
-    }
-    await once(server.close(), 'close');
-    return port;
-  }
-}
+export { freePort };
 
 export function start(program: string, args: string[], env: Record<string, string> = {}) {
   const inherited = Object.entries(process.env).filter(
