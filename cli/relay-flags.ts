@@ -1,6 +1,7 @@
 // The relay's flags, their environment variables and the help text.
 import { parseArgs } from 'node:util';
 import { checkInteger } from '../src/base/checks.js';
+import { DEFAULT_TURN_TTL_SECONDS } from '../server/relay/call-servers.js';
 import { DEFAULT_LIMITS, LIMIT_NAMES, type RelayLimits } from '../server/relay/limits.js';
 import { messageOf } from '../server/relay/listener.js';
 import {
@@ -69,10 +70,16 @@ const SECTIONS: Record<string, readonly Flag[]> = {
     ['metrics-host', 'ADDRESS', `Of that port (${DEFAULT_HOST})`],
     ['log-level', 'LEVEL', 'debug, info, warn, error or silent (info)'],
   ],
-  Demo: [
-    ['demo', '', 'Also serve the demo, and print its link'],
-    ['ice-servers', 'LIST', 'STUN URLs for its calls, or a JSON array (none)'],
+  Calls: [
+    ['ice-servers', 'LIST', 'STUN URLs, or a JSON array (none)'],
+    ['turn-urls', 'LIST', 'Give members credentials for this TURN server'],
+    ['turn-secret', 'TEXT', "... made with coturn's static-auth-secret"],
+    ['turn-ttl-seconds', 'N', `... that last this long (${DEFAULT_TURN_TTL_SECONDS})`],
+    ['livekit-url', 'URL', 'Give members tokens for this LiveKit server'],
+    ['livekit-api-key', 'TEXT', '... issued under this key'],
+    ['livekit-api-secret', 'TEXT', '... and signed with this secret'],
   ],
+  Demo: [['demo', '', 'Also serve the demo, and print its link']],
   Limits: LIMIT_NAMES.map((name) => [
     flagOfLimit(name),
     'N',

@@ -1,5 +1,7 @@
 // Turns the relay's flags into the options of createRelay.
 import { readFileSync } from 'node:fs';
+import type { IceServer } from '../src/wire/permit.js';
+import { isIceServer, TURN_TTL_RANGE_SECONDS } from '../server/relay/call-servers.js';
 import { jwtAuthorizer } from '../server/relay/jwt.js';
 import { LIMIT_NAMES, LIMIT_RANGES } from '../server/relay/limits.js';
 import { messageOf } from '../server/relay/listener.js';
@@ -77,11 +79,6 @@ function metricsFrom(flags: RelayFlags): RelayOptions['metrics'] {
   return readers === 'local' ? undefined : readers === 'public';
 }
 
-function isIceServer(entry: unknown): entry is object {
-  const urls = [(entry as { urls?: unknown } | null)?.urls].flat();
-  return urls.every((url) => typeof url === 'string' && /^(stun|turn)s?:\S+$/.test(url));
-}
-
 function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -90,7 +87,7 @@ function parseJson(text: string): unknown {
   }
 }
 
-export function iceServersFrom(flags: RelayFlags): object[] {
+export function iceServersFrom(flags: RelayFlags): IceServer[] {
   const text = flags.text('ice-servers')?.trim() ?? '[]';
   const servers = text.startsWith('[')
     ? parseJson(text)
@@ -100,6 +97,29 @@ export function iceServersFrom(flags: RelayFlags): object[] {
     `${flags.sourceOf('ice-servers')} must be stun: URLs, or JSON such as ` +
       '[{"urls":"turn:turn.example","username":"name","credential":"password"}]',
   );
+}
+
+function turnFrom(flags: RelayFlags): RelayOptions['turn'] {
+  const [urls, secret] = [flags.list('turn-urls'), flags.text('turn-secret')];
+  if (urls && secret) {
+    return {
+      urls,
+      secret,
+      ttlSeconds: flags.integer('turn-ttl-seconds', ...TURN_TTL_RANGE_SECONDS),
+    };
+  }
+  flags.forbid(['turn-urls'], 'needs --turn-secret');
+  flags.forbid(['turn-secret', 'turn-ttl-seconds'], 'needs --turn-urls');
+  return undefined;
+}
+
+function liveKitFrom(flags: RelayFlags): RelayOptions['livekit'] {
+  const names = ['livekit-url', 'livekit-api-key', 'livekit-api-secret'];
+  const [url, apiKey, apiSecret] = names.map((name) => flags.text(name));
+  if (url && apiKey && apiSecret) return { url, apiKey, apiSecret };
+  const missing = names.filter((name) => flags.text(name) === undefined);
+  flags.forbid(names, `needs --${missing.join(' and --')}`);
+  return undefined;
 }
 
 export function relayOptionsFrom(flags: RelayFlags): RelayOptions {
@@ -117,5 +137,8 @@ export function relayOptionsFrom(flags: RelayFlags): RelayOptions {
     limits: Object.fromEntries(limits),
     metrics: metricsFrom(flags),
     redis: redisFrom(flags),
+    iceServers: iceServersFrom(flags),
+    turn: turnFrom(flags),
+    livekit: liveKitFrom(flags),
   };
 }

@@ -44,7 +44,6 @@ export async function runRelayCommand(args: string[]): Promise<void> {
     return;
   }
   const isDemo = flags.isOn('demo');
-  if (!isDemo) flags.forbid(['ice-servers'], 'needs --demo');
   const logger = pino({
     level: flags.choice('log-level', LOG_LEVELS) ?? (isDemo ? 'warn' : 'info'),
   });

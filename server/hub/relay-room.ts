@@ -9,6 +9,7 @@ import { Disputes } from './disputes.js';
 import { KeyDesk, roomAgeOf } from './key-desk.js';
 import { type Join, Occupant } from './occupant.js';
 import { toOldCloseCode } from './old-members.js';
+import { PermitDesk } from './permit-desk.js';
 import { PostOffice } from './post-office.js';
 import { Presence } from './presence.js';
 import { Seating } from './seating.js';
@@ -51,6 +52,7 @@ export class RelayRoom {
   readonly #seating: Seating;
   readonly #disputes: Disputes;
   readonly #presence: Presence;
+  readonly #permits: PermitDesk;
   readonly #ticker: Alarm;
   /** Lets the changes of one turn of the event loop be weighed together. */
   readonly #soon: Alarm;
@@ -84,6 +86,7 @@ export class RelayRoom {
     this.#seating = new Seating(parts, this.#vetting);
     this.#disputes = new Disputes(parts, this.#seating);
     this.#presence = new Presence(environment, this.post);
+    this.#permits = new PermitDesk(roomId, environment);
     this.#ticker = new Alarm(environment.clock);
     this.#soon = new Alarm(environment.clock);
   }
@@ -221,6 +224,7 @@ export class RelayRoom {
     }
     this.#seating.depart(occupant);
     this.#vetting.claimants.delete(occupant);
+    this.#permits.forget(occupant);
     occupant.vacate(code, this.#environment.clock.now());
     for (const other of this.#occupants.values()) {
       other.qualms.delete(occupant);
@@ -319,6 +323,9 @@ export class RelayRoom {
       case 'verdict':
         this.#noteVerdicts(occupant, frame.verdicts);
         return;
+      case 'permit':
+        this.#permits.ask(occupant);
+        break;
       case 'rekey':
         table?.rekey(occupant, frame.serial);
         break;
@@ -357,6 +364,7 @@ export class RelayRoom {
       for (const table of this.#seating.tables) this.#disputes.settle(table);
       this.#seating.regroup();
       for (const table of this.#seating.tables) table.proceed();
+      this.#permits.serve(this.#seating);
       if (!this.#ticker.isSet) this.#ticker.set(TICK_MS, () => this.#tick());
     }
     if (this.size > 0) return;

@@ -1,6 +1,7 @@
 import type { Clock } from '../../src/base/clock.js';
 import type { RandomBytes } from '../../src/base/random.js';
 import type { CloseCode } from '../../src/wire/close-codes.js';
+import type { Permit } from '../../src/wire/permit.js';
 
 /** The way to one member. Neither method may call back into the hub before it returns. */
 export interface Link {
@@ -62,11 +63,15 @@ export interface HubObserver {
   roomClosed?(roomId: string): void;
 }
 
+/** Makes the permit of the seat with this card. Seats that may call each other share a `callId`. */
+export type IssuePermit = (callId: string, card: Uint8Array) => Permit;
+
 export interface HubEnvironment {
   readonly limits: HubLimits;
   readonly clock: Clock;
   readonly observer: HubObserver;
   readonly randomBytes: RandomBytes;
+  readonly issuePermit?: IssuePermit | undefined;
 }
 
 /** A member broke a rule, and loses its connection with this code. */

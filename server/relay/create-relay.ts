@@ -5,6 +5,7 @@ import { attach } from './attach.js';
 import { Gateway } from './gateway.js';
 import { Listener, webSocketUrl } from './listener.js';
 import { Metrics } from './metrics.js';
+import { permitIssuer } from './permits.js';
 import { LocalRooms, roomLabel, type Rooms } from './rooms.js';
 import { notFound, requestListener, type Route, signpost } from './routes.js';
 import { resolveSettings, type Settings } from './settings.js';
@@ -29,7 +30,8 @@ function observerFor(metrics: Metrics, { logger }: Settings): HubObserver {
 
 async function openRooms(settings: Settings, metrics: Metrics): Promise<Rooms> {
   const { limits, logger, redis } = settings;
-  const environment = { limits, logger, observer: observerFor(metrics, settings) };
+  const issuePermit = permitIssuer(settings.callServers);
+  const environment = { limits, logger, issuePermit, observer: observerFor(metrics, settings) };
   if (!redis) return new LocalRooms(environment);
   const { Cluster } = await import('../cluster/cluster.js');
   return Cluster.open(redis, environment, metrics);

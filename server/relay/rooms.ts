@@ -2,7 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { type Clock, systemClock } from '../../src/base/clock.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
 import { Hub, type JoinRequest } from '../hub/hub.js';
-import { type HubObserver, type Link, type Inlet, Violation } from '../hub/types.js';
+import {
+  type HubObserver,
+  type IssuePermit,
+  type Link,
+  type Inlet,
+  Violation,
+} from '../hub/types.js';
 import type { RelayLimits } from './limits.js';
 import type { Logger } from './types.js';
 
@@ -22,6 +28,7 @@ export interface RoomsEnvironment {
   readonly limits: RelayLimits;
   readonly observer: HubObserver;
   readonly logger: Logger;
+  readonly issuePermit?: IssuePermit;
 }
 
 export const ENDED_INLET: Inlet = { receive: () => undefined, end: () => undefined };
@@ -54,8 +61,8 @@ export class LocalRooms implements Rooms {
   readonly hub: Hub;
   readonly #logger: Logger;
 
-  constructor({ limits, observer, logger }: RoomsEnvironment) {
-    this.hub = new Hub({ limits, observer, clock: guardedClock(logger), randomBytes });
+  constructor({ logger, ...environment }: RoomsEnvironment) {
+    this.hub = new Hub({ ...environment, clock: guardedClock(logger), randomBytes });
     this.#logger = logger;
   }
 

@@ -8,6 +8,7 @@ import {
   wrongType,
 } from '../../src/base/checks.js';
 import { ConclaveError, quote } from '../../src/base/errors.js';
+import { type CallServers, resolveCallServers } from './call-servers.js';
 import { type RelayLimits, resolveLimits } from './limits.js';
 import { parseRedisUrl } from './redis-url.js';
 import type { Logger, RedisOptions, RelayOptions } from './types.js';
@@ -34,6 +35,7 @@ export interface Settings extends Endpoint, Pick<RelayOptions, 'tls' | 'server' 
   readonly limits: RelayLimits;
   readonly metrics: boolean | 'local' | Endpoint;
   readonly redis: Required<RedisOptions> | undefined;
+  readonly callServers: CallServers;
   readonly logger: Logger;
 }
 
@@ -47,6 +49,9 @@ const OPTIONS: readonly (keyof RelayOptions)[] = [
   'authorize',
   'limits',
   'redis',
+  'iceServers',
+  'turn',
+  'livekit',
   'logger',
 ];
 
@@ -149,5 +154,6 @@ export function resolveSettings(options: RelayOptions): Settings {
     limits: resolveLimits(options.limits),
     metrics: resolveMetrics(options.metrics),
     redis: resolveRedis(options.redis),
+    callServers: resolveCallServers(options),
   };
 }

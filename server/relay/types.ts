@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders, Server } from 'node:http';
 import type { SecureContextOptions } from 'node:tls';
+import type { IceServer } from '../../src/wire/permit.js';
 import type { RelayLimits } from './limits.js';
 
 export interface AuthorizationRequest {
@@ -32,6 +33,22 @@ export interface RedisOptions {
   maxJournalBytes?: number;
 }
 
+export interface TurnOptions {
+  /** As browsers reach the server, such as `turn:turn.example:3478`. */
+  urls: string | readonly string[];
+  /** coturn's `static-auth-secret`, of 16 characters or more. */
+  secret: string;
+  /** How long a credential can open connections. An hour by default. */
+  ttlSeconds?: number;
+}
+
+export interface LiveKitServerOptions {
+  /** As browsers reach the server, such as `wss://livekit.example`. */
+  url: string;
+  apiKey: string;
+  apiSecret: string;
+}
+
 export interface RelayOptions {
   /** 8080 by default. 0 picks a free port. */
   port?: number;
@@ -57,6 +74,12 @@ export interface RelayOptions {
   metrics?: boolean | { port: number; host?: string };
   /** Shares rooms with every relay that uses this Redis. */
   redis?: string | RedisOptions;
+  /** STUN or TURN servers that members are given for their calls, as they stand. */
+  iceServers?: readonly IceServer[];
+  /** Gives members short-lived credentials for this TURN server. */
+  turn?: TurnOptions;
+  /** Gives members tokens for this LiveKit server, which then carries their calls. */
+  livekit?: LiveKitServerOptions;
   /** Without one the relay logs nothing. */
   logger?: Logger;
 }

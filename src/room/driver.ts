@@ -58,6 +58,7 @@ export class Driver {
   readonly #questions = new Map<Card, AbortController>();
   #socket: RelaySocket | undefined;
   #work: Work | undefined;
+  #hearPermit: ((json: Uint8Array) => void) | undefined;
   #alarmAt = Infinity;
   #isRunning = false;
   #isTickDue = false;
@@ -91,6 +92,12 @@ export class Driver {
       this.#followers.delete(follower);
       if (this.#followers.isEmpty) this.feed({ type: 'media', isOn: false });
     };
+  }
+
+  /** Only the latest to ask hears the answer. */
+  askForPermit(hear: (json: Uint8Array) => void): void {
+    this.#hearPermit = hear;
+    this.feed({ type: 'permit' });
   }
 
   /** An input that comes from within an effect waits until that transition's effects have all run. */
@@ -176,6 +183,8 @@ export class Driver {
           this.streams.noteLoss(effect.gap.from, 'messages from its sender were lost');
         this.events.gap(effect.gap);
         return;
+      case 'permit':
+        return this.#hearPermit?.(effect.json);
       case 'keys':
         this.#tellFollowers(effect.event);
         return;

@@ -9,6 +9,8 @@ const PREPARE_TIMEOUT_MS = 2000;
 
 /** The key of a room's hidden method that attaches a follower, and returns a function that detaches it. */
 export const FOLLOW_KEYS = /* @__PURE__ */ Symbol.for('pq-conclave.followKeys');
+/** The key of its hidden method that asks the relay for the credentials of calls. */
+export const ASK_FOR_PERMIT = /* @__PURE__ */ Symbol.for('pq-conclave.askForPermit');
 
 export interface KeyFollower {
   /**

@@ -5,7 +5,7 @@ import { ConclaveError, type Member } from '../base/errors.js';
 import { KIND, MAX_MESSAGE_BYTES } from '../messaging/kinds.js';
 import { checkSignal, toBytes, toData, toMetadata, toTopic } from './arguments.js';
 import type { Driver } from './driver.js';
-import { FOLLOW_KEYS } from './key-followers.js';
+import { ASK_FOR_PERMIT, FOLLOW_KEYS } from './key-followers.js';
 import type { Epoch, Room, RoomEvents, RoomStatus, SendOptions } from './types.js';
 
 /** `send` is often given to `map` or `forEach`, whose index is no mistake of the caller's. */
@@ -135,6 +135,9 @@ export function createRoom(driver: Driver, clock: Clock): Room {
     leave: (): Promise<void> => driver.call({ type: 'leave' }),
   };
   return Object.freeze(
-    Object.defineProperty(room, FOLLOW_KEYS, { value: driver.follow.bind(driver) }),
+    Object.defineProperties(room, {
+      [FOLLOW_KEYS]: { value: driver.follow.bind(driver) },
+      [ASK_FOR_PERMIT]: { value: driver.askForPermit.bind(driver) },
+    }),
   );
 }

@@ -115,6 +115,7 @@ export const memberFrames = frameLayout(WIRE_VERSION, {
   media: [17, struct({ isOn: flag })],
   ready: [18, struct({ serial })],
   leave: [19, nothing],
+  permit: [20, nothing],
 } as const);
 
 export const relayFrames = frameLayout(WIRE_VERSION, {
@@ -161,6 +162,7 @@ export const relayFrames = frameLayout(WIRE_VERSION, {
   passed: [0x92, struct({ serial })],
   switch: [0x93, struct({ serial })],
   waiting: [0x94, nothing],
+  permit: [0x95, struct({ json: rest })],
 } as const);
 
 /** The keeper's word to one seat. All but the slice is the same for every seat. */
@@ -200,6 +202,7 @@ export function laneOf({ type }: Pick<RelayFrame, 'type'>): Lane | undefined {
     case 'again':
     case 'ping':
     case 'pong':
+    case 'permit':
       return undefined;
     default:
       return 'control';

@@ -137,6 +137,7 @@ const NEW_FRAMES: Tables = {
     media: { isOn: FLAG },
     ready: { serial },
     leave: {},
+    permit: {},
   },
   relay: {
     welcome: { maxFrameBytes: U32, awayMs: U32, seat, stay, accepted: U32, controlEnd: U32 },
@@ -167,6 +168,7 @@ const NEW_FRAMES: Tables = {
     passed: { serial },
     switch: { serial },
     waiting: {},
+    permit: { json: REST },
   },
 };
 

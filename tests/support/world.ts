@@ -101,12 +101,14 @@ export class World {
   /** The wire version of members that do not say. */
   wire;
   #limits;
+  #issuePermit;
 
   static async create({
     seed = 0,
     limits = {},
     suite = undefined,
     wire = 2,
+    issuePermit = undefined,
     ...inviteOptions
   } = {}) {
     const world = new World();
@@ -115,13 +117,20 @@ export class World {
     world.invite = await createInvite({ suite, ...inviteOptions });
     world.wire = wire;
     world.#limits = { ...DEFAULT_HUB_LIMITS, ...limits };
+    world.#issuePermit = issuePermit;
     world.#startHub();
     return world;
   }
 
   #startHub() {
     const { clock, random } = this;
-    this.hub = new Hub({ clock, limits: this.#limits, observer: {}, randomBytes: random.bytes });
+    this.hub = new Hub({
+      clock,
+      limits: this.#limits,
+      observer: {},
+      randomBytes: random.bytes,
+      issuePermit: this.#issuePermit,
+    });
   }
 
   restartRelay() {

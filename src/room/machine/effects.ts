@@ -51,6 +51,7 @@ export type Input =
   | { readonly type: 'result'; readonly outcome: Outcome }
   | { readonly type: 'decision'; readonly card: Card; readonly outcome: Outcome }
   | { readonly type: 'media'; readonly isOn: boolean }
+  | { readonly type: 'permit' }
   | { readonly type: 'installed'; readonly serial: number }
   /** The page is being left, or it or the network is back. */
   | { readonly type: 'hide' | 'wake' }
@@ -90,6 +91,7 @@ export type Effect =
   | { readonly type: 'epoch'; readonly epoch: Epoch; readonly self: Member }
   | { readonly type: 'message'; readonly message: Incoming }
   | { readonly type: 'gap'; readonly gap: Gap }
+  | { readonly type: 'permit'; readonly json: Uint8Array }
   | { readonly type: 'keys'; readonly event: KeyEvent }
   | { readonly type: 'settle'; readonly ticket: Ticket; readonly outcome: Outcome };
 

@@ -1,5 +1,6 @@
 // A member's whole time in a room, as a state machine without I/O. Inputs and the time go in, and
 // effects and the next deadline come out. src/room/driver.ts runs the effects.
+import { NO_BYTES } from '../../base/bytes.js';
 import { ConclaveError } from '../../base/errors.js';
 import type { RandomBytes } from '../../base/random.js';
 import { rulesText } from '../../messaging/rules-text.js';
@@ -126,6 +127,10 @@ export class Machine {
         return;
       case 'media':
         media.turn(input.isOn);
+        return;
+      case 'permit':
+        if (connection.oldWire) context.emit({ type: 'permit', json: NO_BYTES });
+        else connection.send(input);
         return;
       case 'installed':
         connection.send({ type: 'ready', serial: input.serial });

@@ -114,6 +114,9 @@ export class Stay {
       case 'switch':
         media.noteSwitch(frame.serial);
         break;
+      case 'permit':
+        this.#parts.context.emit(frame);
+        break;
       case 'ping':
       case 'pong':
         break;

@@ -286,6 +286,7 @@ const fields = {
   added: [{ seat: 4, card: 'c1c2', details: 'c3' }],
   order: [4, 3, 2],
   ring: [3, 2],
+  json: '7b7d',
   kemKeys: [{ seat: 3, kemKey: 'e1e2e3' }],
   cards: [{ seat: 4, card: 'c1c2', details: '' }],
 };
@@ -294,9 +295,9 @@ const verdicts = 'admitted host undecided denied removed locked banned retired u
   .map((verdict, seat) => ({ seat, verdict }));
 const types = {
   member:
-    'join submit done object complain verdict rekey send ping hand pong received publish open fetch post media ready leave',
+    'join submit done object complain verdict rekey send ping hand pong received publish open fetch post media ready leave permit',
   relay:
-    'welcome attempt bundle departed introduce deliver acknowledge pong ping again handOver challenge seatKey opening ask presence board passed switch waiting',
+    'welcome attempt bundle departed introduce deliver acknowledge pong ping again handOver challenge seatKey opening ask presence board passed switch waiting permit',
 };
 for (const [from, names] of Object.entries(types)) {
   for (const type of names.split(' ')) {
@@ -308,7 +309,7 @@ for (const [from, names] of Object.entries(types)) {
 }
 for (const [name, frame] of Object.entries({
   'wire version 1': '0109',
-  'an unknown type': '0214',
+  'an unknown type': '027f',
   "a relay's frame from a member": '0294',
   'a byte left over': '020900',
   'an unknown verdict': '020600010000000109',
