@@ -9,6 +9,7 @@ export default defineConfig({
   resolve: {
     // As in tsconfig.json, so that tests see one copy of the library however they import it.
     alias: [
+      { find: '#websocket', replacement: fromRoot('src/room/node-websocket.ts') },
       { find: /^pq-conclave$/, replacement: fromRoot('src/index.ts') },
       { find: /^pq-conclave\/relay$/, replacement: fromRoot('server/index.ts') },
       { find: /^pq-conclave\/(\w+)$/, replacement: fromRoot('src/$1/index.ts') },

@@ -1,6 +1,5 @@
 import { pathToFileURL } from 'node:url';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
-import { unbuiltModules } from '../build/bundle.js';
 import { fromRoot } from '../support/paths.js';
 
 /**
@@ -12,7 +11,8 @@ function leaveOut(packages: RegExp, locate: (file: string) => string): Plugin {
     name: 'leave-out',
     setup(builder) {
       builder.onResolve({ filter: packages }, async ({ path, kind, resolveDir, pluginData }) => {
-        if (pluginData === 'resolving' || /^(pq-conclave|node:)/.test(path)) return undefined;
+        if (pluginData === 'resolving' || /^(pq-conclave|#websocket|node:)/.test(path))
+          return undefined;
         const found = await builder.resolve(path, { kind, resolveDir, pluginData: 'resolving' });
         return found.errors.length > 0 ? found : { path: locate(found.path), external: true };
       });
@@ -26,13 +26,13 @@ export const bundleFolder = fromRoot('build', `bench-${process.pid}`);
 const platforms: Record<'node' | 'chromium', BuildOptions> = {
   node: {
     platform: 'node',
-    plugins: [unbuiltModules, leaveOut(/^[\w@#][^:]*$/, (file) => pathToFileURL(file).href)],
+    plugins: [leaveOut(/^[\w@#][^:]*$/, (file) => pathToFileURL(file).href)],
   },
   chromium: {
     alias: { '#websocket': fromRoot('src/room/browser-websocket.ts') },
     external: ['node:*'],
     // liboqs-js finds its WASM by a computed path, so it cannot be bundled.
-    plugins: [unbuiltModules, leaveOut(/^@oqs\//, (file) => pathToFileURL(file).pathname)],
+    plugins: [leaveOut(/^@oqs\//, (file) => pathToFileURL(file).pathname)],
   },
 };
 

@@ -8,9 +8,9 @@ import type { Family } from './family.js';
 import { buildLibrary } from './library.js';
 import { buildLicences } from './licences.js';
 import { buildMediaWorker } from './media-worker.js';
+import { buildModules } from './modules.js';
 import { families, variants } from './wasm-families.js';
 import { wasmFileOf } from './wasm-outputs.js';
-import { buildWasm } from './wasm.js';
 
 function copyWasmFiles(): void {
   const files = families.flatMap((family) => variants.map((it) => wasmFileOf(family, it)));
@@ -22,7 +22,7 @@ function copyWasmFiles(): void {
 
 /** Builds dist/. It is the whole package unless some families are left out. */
 export async function buildAll(wanted?: readonly Family[]): Promise<void> {
-  await buildWasm(wanted);
+  await buildModules(wanted);
   copyWasmFiles();
   await buildMediaWorker();
   await buildLibrary();

@@ -1,27 +1,11 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
+import { build, type BuildOptions, type Metafile } from 'esbuild';
 import { TaskError } from '../support/commands.js';
 import { filesUnder, writeAtomically } from '../support/files.js';
 import { fromRoot } from '../support/paths.js';
 
 const records = fromRoot('build/bundled');
-
-/** `npm start` builds few families. The scripts for the others then fail when they are loaded. */
-export const unbuiltModules: Plugin = {
-  name: 'unbuilt-modules',
-  setup(builder) {
-    const generated = new Set(filesUnder(fromRoot('src/core/generated')));
-    builder.onResolve({ filter: /\/generated\/[\w-]+-(simd|portable)(-gzip)?\.js$/ }, (wanted) =>
-      generated.has(path.resolve(wanted.resolveDir, wanted.path.replace(/js$/, 'ts')))
-        ? undefined
-        : { path: 'unbuilt', namespace: 'unbuilt' },
-    );
-    builder.onLoad({ filter: /./, namespace: 'unbuilt' }, () => ({
-      contents: "throw new Error('This module is not built. Run `npm run build`'); export {};",
-    }));
-  },
-};
 
 /** esbuild makes a chunk for every `import()`, even one in code that it has dropped. */
 function reachable({ outputs }: Metafile): Set<string> {
@@ -43,7 +27,6 @@ export async function bundle(
     // It maps `pq-conclave` and its subpaths to their sources.
     tsconfig: fromRoot('tsconfig.json'),
     alias: { '#websocket': fromRoot('src/room/browser-websocket.ts') },
-    plugins: [unbuiltModules],
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
     minify: true,

@@ -5,8 +5,8 @@ import type { Plan } from '../../bench/harness/run.js';
 import { defaultTopics, type Topic, topics } from '../../bench/topics.js';
 import type { TopicBuild } from '../bench/modules.js';
 import { buildMediaWorker } from '../build/media-worker.js';
+import { buildModules } from '../build/modules.js';
 import { families } from '../build/wasm-families.js';
-import { buildWasm } from '../build/wasm.js';
 import { ensureDependencies } from '../setup/dependencies.js';
 import { announce, findProgram, TaskError } from '../support/commands.js';
 import { fromRoot } from '../support/paths.js';
@@ -92,7 +92,7 @@ async function measureTopic(name: string, topic: Topic): Promise<void> {
   );
   if (runtimes.length === 0) refuse(`The topic ${name} does not run in ${values.runtime ?? ''}.`);
 
-  await buildWasm(families.filter((family) => topic.families.includes(family.name)));
+  await buildModules(families.filter((family) => topic.families.includes(family.name)));
   const built = Object.entries((await build.modules?.()) ?? {});
   const modules = Object.fromEntries(built.map(([key, bytes]) => [key, bytes.toString('base64')]));
   const report = new Report(name, wishes);

@@ -1,7 +1,7 @@
 // `npm run build:wasm -- <family>...` builds only those.
 import { parseArgs } from 'node:util';
+import { buildModules } from '../build/modules.js';
 import { families } from '../build/wasm-families.js';
-import { buildWasm } from '../build/wasm.js';
 import { TaskError } from '../support/commands.js';
 
 const { positionals: wanted } = parseArgs({ allowPositionals: true });
@@ -10,4 +10,4 @@ const unknown = wanted.find((name) => !names.includes(name));
 if (unknown !== undefined) {
   throw new TaskError(`There is no family "${unknown}". There are ${names.join(', ')}.`);
 }
-await buildWasm(families.filter(({ name }) => wanted.length === 0 || wanted.includes(name)));
+await buildModules(families.filter(({ name }) => wanted.length === 0 || wanted.includes(name)));

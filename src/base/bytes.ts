@@ -1,3 +1,5 @@
+import { required } from './globals.js';
+
 /** Bytes that own an ordinary buffer, as WebCrypto and WebSocket require. */
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -55,16 +57,21 @@ export function uint32(value: number): Bytes {
   return bytes;
 }
 
-const encoder = /* @__PURE__ */ new TextEncoder();
-// A leading byte order mark is part of what the sender wrote.
-const decoder = /* @__PURE__ */ new TextDecoder('utf-8', { ignoreBOM: true });
+let encoder: TextEncoder | undefined;
+let decoder: TextDecoder | undefined;
 
 export function encodeText(text: string): Bytes {
-  return encoder.encode(text);
+  return (encoder ??= new (required('TextEncoder'))()).encode(text);
+}
+
+/** For constants, which are made at import, when there may be no `TextEncoder`. */
+export function ascii(text: string): Bytes {
+  return Uint8Array.from(text, (character) => character.charCodeAt(0));
 }
 
 export function decodeText(bytes: Uint8Array): string {
-  return decoder.decode(bytes);
+  // A leading byte order mark is part of what the sender wrote.
+  return (decoder ??= new (required('TextDecoder'))('utf-8', { ignoreBOM: true })).decode(bytes);
 }
 
 /** For public values only. */
@@ -74,7 +81,7 @@ export function toHex(bytes: Uint8Array): string {
     const value = ((bytes[i >> 1] ?? 0) >> (i & 1 ? 0 : 4)) & 15;
     digits[i] = value + (value < 10 ? 48 : 87);
   }
-  return decoder.decode(new Uint8Array(digits));
+  return decodeText(new Uint8Array(digits));
 }
 
 /** For public values that are known to be hexadecimal. */

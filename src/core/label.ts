@@ -4,12 +4,12 @@ import type { Backend } from './module.js';
 export const LABEL_SECTION = 'pq-conclave';
 
 export interface Label {
-  readonly text: string;
   readonly family: string;
   readonly backend: Backend;
+  readonly digest: string;
 }
 
 export function parseLabel(text: string): Label | undefined {
-  const [, family, backend] = /^(\S+) (simd|portable) \w+$/.exec(text) ?? [];
-  return family ? { text, family, backend: backend as Backend } : undefined;
+  const [, family, backend, digest = ''] = /^(\S+) (simd|portable) (\w+)$/.exec(text) ?? [];
+  return family ? { family, backend: backend as Backend, digest } : undefined;
 }

@@ -1,12 +1,10 @@
 import { ConclaveError } from '../base/errors.js';
 import type { CoreExports } from './exports.js';
 import { Family } from './family.js';
+import { builds } from './generated/core.js';
 import type { Backend, Core } from './module.js';
 
-const family = /* @__PURE__ */ new Family<CoreExports>({
-  simd: () => import('./generated/core-simd-gzip.js'),
-  portable: () => import('./generated/core-portable-gzip.js'),
-});
+const family = /* @__PURE__ */ new Family<CoreExports>(builds);
 let loaded: Core | undefined;
 // A function and not a flag, so that a bundler can drop the core from an app that never loads it.
 let preferred: (() => Promise<Core>) | undefined;

@@ -1,3 +1,4 @@
+import { decodeText } from '../base/bytes.js';
 import { wrongType } from '../base/checks.js';
 import { ConclaveError } from '../base/errors.js';
 import { type Label, LABEL_SECTION, parseLabel } from './label.js';
@@ -12,7 +13,7 @@ function labelOf(module: object): Label | undefined {
   } catch {
     throw wrongType('module', 'a WebAssembly.Module', module);
   }
-  return parseLabel(new TextDecoder().decode(sections[0]));
+  return parseLabel(decodeText(new Uint8Array(sections[0] ?? [])));
 }
 
 /**

@@ -2,6 +2,7 @@
 // derives for this use alone, and signs. docs/sealing.md has the format.
 import { CipherSuite, type Key, OpenError } from 'hpke';
 import {
+  ascii,
   type Bytes,
   concat,
   copyOf,
@@ -19,7 +20,7 @@ import { formatFingerprint, parseFingerprint } from './fingerprint.js';
 import { checkIdentity, type Identity } from './identity.js';
 import { readStatement, signStatement } from './statement.js';
 
-const MAGIC = /* @__PURE__ */ encodeText('PQCS');
+const MAGIC = /* @__PURE__ */ ascii('PQCS');
 const VERSION = 1;
 const SEED_BYTES = 32;
 

@@ -2,6 +2,7 @@ import { type Bytes, copyOf, wipe } from '../base/bytes.js';
 import { checkBytes } from '../base/checks.js';
 import type { MlKemExports } from '../core/exports.js';
 import { Family } from '../core/family.js';
+import { builds } from '../core/generated/mlkem.js';
 import { coreIfPreferred, loadCore } from '../core/load.js';
 import type { Core, WasmModule } from '../core/module.js';
 import type { Kem, StandardKem } from './types.js';
@@ -15,10 +16,7 @@ const DESCRIPTORS = {
 } as const;
 const STACK_BYTES = 32_768;
 
-export const mlKemFamily = /* @__PURE__ */ new Family<MlKemExports>({
-  simd: () => import('../core/generated/mlkem-simd-gzip.js'),
-  portable: () => import('../core/generated/mlkem-portable-gzip.js'),
-});
+export const mlKemFamily = /* @__PURE__ */ new Family<MlKemExports>(builds);
 
 export type StandardKemName = keyof typeof DESCRIPTORS;
 

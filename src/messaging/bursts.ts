@@ -1,13 +1,5 @@
 // A burst is one or more messages, or pieces of them, that a seat seals together.
-import {
-  type Bytes,
-  concat,
-  encodeText,
-  equalBytes,
-  NO_BYTES,
-  uint32,
-  wipe,
-} from '../base/bytes.js';
+import { ascii, type Bytes, concat, equalBytes, NO_BYTES, uint32, wipe } from '../base/bytes.js';
 import {
   bytes,
   encode,
@@ -31,7 +23,7 @@ export const MAX_PIECES = 1024;
 const COUNTER_BYTES = 4;
 const DIGEST_BYTES = 64;
 const IS_CUT = 0x80;
-const CONTEXT = /* @__PURE__ */ encodeText('pq-conclave/2/burst');
+const CONTEXT = /* @__PURE__ */ ascii('pq-conclave/2/burst');
 
 /** A whole message has the offset 0, and its data's length as its total. */
 export interface Piece {

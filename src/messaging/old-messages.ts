@@ -1,5 +1,5 @@
 // In wire version 1 each message is signed, and then sealed under its sender's key for the epoch.
-import { type Bytes, concat, encodeText, uint32, wipe } from '../base/bytes.js';
+import { ascii, type Bytes, concat, uint32, wipe } from '../base/bytes.js';
 import { bytes, encode, struct, tryDecode, u32, u8 } from '../base/codec.js';
 import { hash } from '../core/hash.js';
 import type { Signature } from '../sign/types.js';
@@ -9,7 +9,7 @@ import type { KeySchedule } from './key-schedule.js';
 import type { Sign, Verify } from './signing.js';
 
 const SIGNED_DIGEST_BYTES = 64;
-const CONTEXT = /* @__PURE__ */ encodeText('pq-conclave/1/message');
+const CONTEXT = /* @__PURE__ */ ascii('pq-conclave/1/message');
 
 // The sequence number is the nonce, so changing it makes the message fail to open.
 const envelope = struct({ sequence: u32, sealed: bytes() });

@@ -1,5 +1,5 @@
 // A seat key is a short-lived KEM key that a seat signs. Another seat opens a pair key with it.
-import { type Bytes, concat, encodeText, uint32, wipe } from '../base/bytes.js';
+import { ascii, type Bytes, concat, encodeText, uint32, wipe } from '../base/bytes.js';
 import { bytes, encode, rest, struct, tryDecode } from '../base/codec.js';
 import { open, seal } from '../core/aead.js';
 import { hash } from '../core/hash.js';
@@ -10,8 +10,8 @@ import type { Sign, Verify } from './signing.js';
 
 export const SALT_BYTES = 16;
 const SIGNED_DIGEST_BYTES = 64;
-const SEAT_KEY_CONTEXT = /* @__PURE__ */ encodeText('pq-conclave/2/seat key');
-const OPENING_CONTEXT = /* @__PURE__ */ encodeText('pq-conclave/2/opening');
+const SEAT_KEY_CONTEXT = /* @__PURE__ */ ascii('pq-conclave/2/seat key');
+const OPENING_CONTEXT = /* @__PURE__ */ ascii('pq-conclave/2/opening');
 
 const signedLayout = struct({ value: bytes(), signature: rest });
 

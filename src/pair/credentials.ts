@@ -1,5 +1,5 @@
 // How a message of the first handshake shows who sent it, and to whom.
-import { type Bytes, encodeText, equalBytes } from '../base/bytes.js';
+import { ascii, type Bytes, equalBytes } from '../base/bytes.js';
 import { decode, encode, fixedBytes, struct } from '../base/codec.js';
 import { ConclaveError } from '../base/errors.js';
 import { hash } from '../core/hash.js';
@@ -10,7 +10,7 @@ import {
 } from '../identity/fingerprint.js';
 import type { Setup } from './setup.js';
 
-const SIGNING_CONTEXT = /* @__PURE__ */ encodeText('pq-conclave/1/session');
+const SIGNING_CONTEXT = /* @__PURE__ */ ascii('pq-conclave/1/session');
 
 export const CREDENTIALS_BYTES = 8 + 32 + 1952 + 3309;
 const credentialsLayout = /* @__PURE__ */ struct({

@@ -1,9 +1,9 @@
 // What a side must remember across a crash, and its saved form. It never holds a KEM's secret key.
 import {
+  ascii,
   type Bytes,
   concat,
   copyOf,
-  encodeText,
   equalBytes,
   isBytes,
   uint32,
@@ -44,7 +44,7 @@ export interface State {
   readonly candidate?: Candidate;
 }
 
-const MAGIC = /* @__PURE__ */ encodeText('pq-conclave session');
+const MAGIC = /* @__PURE__ */ ascii('pq-conclave session');
 const VERSION = 1;
 const PREFIX_BYTES = 24;
 // Far over the largest answer, and small enough that a wrong file is refused quickly.

@@ -1,6 +1,7 @@
 // BIKE: see wasm/research/bike/bike.h.
 import type { KemExports, MemoryExports } from '../core/exports.js';
 import { Family } from '../core/family.js';
+import { builds } from '../core/generated/bike.js';
 import type { WasmModule } from '../core/module.js';
 import type { Kem } from '../kem/types.js';
 import { createKem } from '../kem/wasm-kem.js';
@@ -11,10 +12,7 @@ const STACK_BYTES = 294_912;
 type Category = 1 | 5;
 type BikeExports = MemoryExports & KemExports & Record<`kem_bike_l${Category}`, () => number>;
 
-export const bikeFamily = /* @__PURE__ */ new Family<BikeExports>({
-  simd: () => import('../core/generated/bike-simd.js'),
-  portable: () => import('../core/generated/bike-portable.js'),
-});
+export const bikeFamily = /* @__PURE__ */ new Family<BikeExports>(builds);
 
 export function bike(module: WasmModule<BikeExports>, category: Category): Kem & Standing {
   const descriptor = module.exports[`kem_bike_l${category}`]();

@@ -1,4 +1,5 @@
 // ElGamal on P-256 under the encrypt-then-MAC transform: section 5 of the transform's paper.
+import { download } from '../base/download.js';
 import type { Kem } from '../kem/types.js';
 import { etmFamily } from './etm-family.js';
 import { chooseMac, type EtMOptions } from './macs.js';
@@ -10,7 +11,7 @@ export async function elGamalEtM(options: EtMOptions = {}): Promise<ElGamalKem> 
   const mac = chooseMac(options);
   const [module, { createElGamalKem }] = await Promise.all([
     etmFamily.load(),
-    import('./elgamal-kem.js'),
+    download(() => import('./elgamal-kem.js')),
   ]);
   return Object.freeze({
     ...createElGamalKem(module, mac),

@@ -1,5 +1,6 @@
 import type { KemExports, MemoryExports } from '../core/exports.js';
 import { Family } from '../core/family.js';
+import { builds } from '../core/generated/etm.js';
 
 /** The functions in wasm/research/etm/exports.c that the library calls. */
 export interface EtMExports extends MemoryExports, KemExports {
@@ -29,7 +30,4 @@ export interface EtMExports extends MemoryExports, KemExports {
 
 export const ETM_STACK_BYTES = 32_768;
 
-export const etmFamily = /* @__PURE__ */ new Family<EtMExports>({
-  simd: () => import('../core/generated/etm-simd.js'),
-  portable: () => import('../core/generated/etm-portable.js'),
-});
+export const etmFamily = /* @__PURE__ */ new Family<EtMExports>(builds);

@@ -2,6 +2,7 @@
 import { randomBytes } from '../base/random.js';
 import type { KemExports, MemoryExports } from '../core/exports.js';
 import { Family } from '../core/family.js';
+import { builds } from '../core/generated/kpke.js';
 import { loadCore } from '../core/load.js';
 import type { WasmModule } from '../core/module.js';
 import { restrictToSingleUse } from '../kem/single-use.js';
@@ -22,10 +23,7 @@ const STACK_BYTES = 32_768;
 const COEFFICIENTS = 256;
 const CATEGORY = { 512: 1, 768: 3, 1024: 5 } as const;
 
-export const kpkeFamily = /* @__PURE__ */ new Family<KpkeExports>({
-  simd: () => import('../core/generated/kpke-simd.js'),
-  portable: () => import('../core/generated/kpke-portable.js'),
-});
+export const kpkeFamily = /* @__PURE__ */ new Family<KpkeExports>(builds);
 
 /** See wasm/research/kpke/kpke.c. Their secrets are raw messages, which every caller must hash. */
 export function kpke(

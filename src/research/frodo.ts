@@ -1,6 +1,7 @@
 // FrodoKEM: see wasm/research/frodo/frodo.h.
 import type { KemExports, MemoryExports } from '../core/exports.js';
 import { Family } from '../core/family.js';
+import { builds } from '../core/generated/frodo.js';
 import type { WasmModule } from '../core/module.js';
 import type { Kem } from '../kem/types.js';
 import { createKem } from '../kem/wasm-kem.js';
@@ -12,10 +13,7 @@ const STACK_BYTES = 98_304;
 export type FrodoSize = keyof typeof CATEGORIES;
 type FrodoExports = MemoryExports & KemExports & Record<`kem_frodo_${FrodoSize}`, () => number>;
 
-export const frodoFamily = /* @__PURE__ */ new Family<FrodoExports>({
-  simd: () => import('../core/generated/frodo-simd.js'),
-  portable: () => import('../core/generated/frodo-portable.js'),
-});
+export const frodoFamily = /* @__PURE__ */ new Family<FrodoExports>(builds);
 
 export function frodoKem(module: WasmModule<FrodoExports>, size: FrodoSize): Kem & Standing {
   const standing: Standing = {

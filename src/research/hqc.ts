@@ -1,6 +1,7 @@
 // HQC: see wasm/research/hqc/hqc.h.
 import type { KemExports, MemoryExports } from '../core/exports.js';
 import { Family } from '../core/family.js';
+import { builds } from '../core/generated/hqc.js';
 import type { WasmModule } from '../core/module.js';
 import type { Kem } from '../kem/types.js';
 import { createKem } from '../kem/wasm-kem.js';
@@ -15,10 +16,7 @@ const SETS = {
 type Size = keyof typeof SETS;
 type HqcExports = MemoryExports & KemExports & Record<`kem_hqc_${Size}`, () => number>;
 
-export const hqcFamily = /* @__PURE__ */ new Family<HqcExports>({
-  simd: () => import('../core/generated/hqc-simd.js'),
-  portable: () => import('../core/generated/hqc-portable.js'),
-});
+export const hqcFamily = /* @__PURE__ */ new Family<HqcExports>(builds);
 
 export function hqc(module: WasmModule<HqcExports>, size: Size): Kem & Standing {
   const { category, stackBytes } = SETS[size];

@@ -1,9 +1,11 @@
 // Classic McEliece and McElieceEtM: see wasm/research/mceliece/mceliece.h.
 import { copyOf } from '../base/bytes.js';
 import { checkBytes, checkOptions, wrongType } from '../base/checks.js';
+import { download } from '../base/download.js';
 import { randomBytes } from '../base/random.js';
 import type { KemExports, MemoryExports } from '../core/exports.js';
-import { type Builds, Family } from '../core/family.js';
+import { Family } from '../core/family.js';
+import { builds } from '../core/generated/mceliece.js';
 import type { WasmModule } from '../core/module.js';
 import type { Kem, KemLike, KeyPair } from '../kem/types.js';
 import { createKem } from '../kem/wasm-kem.js';
@@ -39,10 +41,6 @@ const CLAIMED_CATEGORY = { 348864: 1, 460896: 3, 6688128: 5, 6960119: 5, 8192128
 /** Key generation goes deeper, and wipes that itself. */
 export const MCELIECE_STACK_BYTES = 49_152;
 
-const builds: Builds = {
-  simd: () => import('../core/generated/mceliece-simd.js'),
-  portable: () => import('../core/generated/mceliece-portable.js'),
-};
 export const mcelieceFamily = /* @__PURE__ */ new Family<McElieceExports>(builds);
 
 function securityOf(size: McElieceSize): string {
@@ -71,7 +69,7 @@ function assemble(
     checkWorkerOptions(options);
     // Copied before the first await, after which the caller may have wiped it.
     const ownSeed = seed ? copyOf(seed) : randomBytes(lengths.seed);
-    const wasm = (await builds[module.backend]()).default;
+    const wasm = (await download(builds[module.backend].load)).default;
     return runKeygenJob({ wasm, descriptor, lengths, seed: ownSeed }, options.signal);
   }
 

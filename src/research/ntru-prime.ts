@@ -1,3 +1,4 @@
+import { builds } from '../core/generated/ntruprime.js';
 import type { Kem } from '../kem/types.js';
 import { KemFamily } from './kem-family.js';
 import type { Standing } from './standing.js';
@@ -11,18 +12,11 @@ function claiming(category: number): Standing {
   };
 }
 
-export const ntruPrimeFamily = /* @__PURE__ */ new KemFamily(
-  {
-    simd: () => import('../core/generated/ntruprime-simd.js'),
-    portable: () => import('../core/generated/ntruprime-portable.js'),
-  },
-  STACK_BYTES,
-  {
-    sntrup761: /* @__PURE__ */ claiming(2),
-    ntrulpr653: /* @__PURE__ */ claiming(1),
-    ntrulpr857: /* @__PURE__ */ claiming(3),
-  },
-);
+export const ntruPrimeFamily = /* @__PURE__ */ new KemFamily(builds, STACK_BYTES, {
+  sntrup761: /* @__PURE__ */ claiming(2),
+  ntrulpr653: /* @__PURE__ */ claiming(1),
+  ntrulpr857: /* @__PURE__ */ claiming(3),
+});
 
 /** Streamlined NTRU Prime with p = 761, from round 3 of NIST's process, as in OpenSSH. */
 export function sntrup761(): Promise<Kem & Standing> {

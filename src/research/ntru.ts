@@ -1,5 +1,6 @@
 import type { KemExports, MemoryExports } from '../core/exports.js';
 import { Family } from '../core/family.js';
+import { builds } from '../core/generated/ntru.js';
 import type { Backend, WasmModule } from '../core/module.js';
 import type { Kem } from '../kem/types.js';
 import { createKem } from '../kem/wasm-kem.js';
@@ -18,10 +19,7 @@ export type NtruName = keyof typeof SETS;
 type Descriptors = Record<(typeof SETS)[NtruName]['descriptor'], () => number>;
 export type NtruModule = WasmModule<MemoryExports & KemExports & Descriptors>;
 
-const family = /* @__PURE__ */ new Family<NtruModule['exports']>({
-  simd: () => import('../core/generated/ntru-simd.js'),
-  portable: () => import('../core/generated/ntru-portable.js'),
-});
+const family = /* @__PURE__ */ new Family<NtruModule['exports']>(builds);
 
 export function instantiateNtru(backend: Backend): Promise<NtruModule> {
   return family.instantiate(backend);

@@ -1,15 +1,13 @@
 // qTESLA: see wasm/research/qtesla/qtesla.h.
 import { Family } from '../core/family.js';
+import { builds } from '../core/generated/qtesla.js';
 import type { Signature } from '../sign/types.js';
 import { createSignature, type SignatureModule } from '../sign/wasm-signature.js';
 import type { Standing } from './standing.js';
 
 const STACK_BYTES = 147_456;
 
-export const qTeslaFamily = /* @__PURE__ */ new Family<SignatureModule['exports']>({
-  simd: () => import('../core/generated/qtesla-simd.js'),
-  portable: () => import('../core/generated/qtesla-portable.js'),
-});
+export const qTeslaFamily = /* @__PURE__ */ new Family<SignatureModule['exports']>(builds);
 
 export function qTeslaIn(module: SignatureModule): Signature & Standing {
   return createSignature<Standing>(

@@ -1,3 +1,4 @@
+import { builds } from '../core/generated/round5.js';
 import { restrictToSingleUse, type SingleUseKem } from '../kem/single-use.js';
 import type { Kem } from '../kem/types.js';
 import { KemFamily } from './kem-family.js';
@@ -13,17 +14,10 @@ function claiming(category: number): Standing {
 }
 
 /** Its secret keys are plain bytes, so its KEMs must never reach a caller as they are. */
-export const round5Family = /* @__PURE__ */ new KemFamily(
-  {
-    simd: () => import('../core/generated/round5-simd.js'),
-    portable: () => import('../core/generated/round5-portable.js'),
-  },
-  STACK_BYTES,
-  {
-    R5N1_1KEM_0d: /* @__PURE__ */ claiming(1),
-    R5N1_5KEM_0d: /* @__PURE__ */ claiming(5),
-  },
-);
+export const round5Family = /* @__PURE__ */ new KemFamily(builds, STACK_BYTES, {
+  R5N1_1KEM_0d: /* @__PURE__ */ claiming(1),
+  R5N1_5KEM_0d: /* @__PURE__ */ claiming(5),
+});
 
 function restricted(kem: Kem & Standing): SingleUseKem & Standing {
   return Object.freeze({ ...restrictToSingleUse(kem), status: kem.status, security: kem.security });

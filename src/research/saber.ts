@@ -1,5 +1,6 @@
 import type { KemExports, MemoryExports } from '../core/exports.js';
 import { Family } from '../core/family.js';
+import { builds } from '../core/generated/saber.js';
 import type { Backend, WasmModule } from '../core/module.js';
 import type { Kem } from '../kem/types.js';
 import { createKem } from '../kem/wasm-kem.js';
@@ -17,10 +18,7 @@ export type SaberName = keyof typeof SETS;
 type Descriptors = Record<(typeof SETS)[SaberName]['descriptor'], () => number>;
 export type SaberModule = WasmModule<MemoryExports & KemExports & Descriptors>;
 
-const family = /* @__PURE__ */ new Family<SaberModule['exports']>({
-  simd: () => import('../core/generated/saber-simd.js'),
-  portable: () => import('../core/generated/saber-portable.js'),
-});
+const family = /* @__PURE__ */ new Family<SaberModule['exports']>(builds);
 
 export function instantiateSaber(backend: Backend): Promise<SaberModule> {
   return family.instantiate(backend);

@@ -1,3 +1,4 @@
+import { builds } from '../core/generated/threebears.js';
 import type { Kem } from '../kem/types.js';
 import { KemFamily } from './kem-family.js';
 import type { Standing } from './standing.js';
@@ -11,17 +12,10 @@ function claiming(category: number): Standing {
   };
 }
 
-export const threeBearsFamily = /* @__PURE__ */ new KemFamily(
-  {
-    simd: () => import('../core/generated/threebears-simd.js'),
-    portable: () => import('../core/generated/threebears-portable.js'),
-  },
-  STACK_BYTES,
-  {
-    BabyBear: /* @__PURE__ */ claiming(2),
-    PapaBear: /* @__PURE__ */ claiming(5),
-  },
-);
+export const threeBearsFamily = /* @__PURE__ */ new KemFamily(builds, STACK_BYTES, {
+  BabyBear: /* @__PURE__ */ claiming(2),
+  PapaBear: /* @__PURE__ */ claiming(5),
+});
 
 /** BabyBear of Three Bears, with CCA security, from round 2 of NIST's process. */
 export function babyBear(): Promise<Kem & Standing> {

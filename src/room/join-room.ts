@@ -30,16 +30,21 @@ const OPTIONS: readonly (keyof JoinOptions)[] = [
   'admit',
   'onWaiting',
   'token',
+  'agent',
+  'headers',
   'signal',
   'maxEpochAgeMs',
 ];
 
-function transportFor(relay: unknown): Transport {
-  if (typeof relay === 'string' || relay instanceof URL) return webSocketTransport(relay);
-  if (typeof (relay as Partial<Transport> | null)?.connect === 'function') {
-    return relay as Transport;
+function transportFor({ relay, agent, headers }: JoinOptions): Transport {
+  if (typeof relay === 'string' || relay instanceof URL) {
+    return webSocketTransport(relay, { agent, headers });
   }
-  throw wrongType('relay', 'a URL or a transport', relay);
+  if (typeof (relay as Partial<Transport> | null)?.connect !== 'function') {
+    throw wrongType('relay', 'a URL or a transport', relay);
+  }
+  if (agent ?? headers) throw wrongType('With agent or headers, relay', 'a URL', relay);
+  return relay;
 }
 
 function aborted(signal: AbortSignal): ConclaveError {
@@ -63,7 +68,7 @@ export async function joinRoomWith(
     signal,
     maxEpochAgeMs: maxAgeMs = DEFAULT_MAX_EPOCH_AGE_MS,
   } = options;
-  const transport = transportFor(options.relay);
+  const transport = transportFor(options);
   const metadata = toMetadata(options.metadata);
   const rules = options.rules ?? undefined;
   const notices = rules === undefined ? [] : readRulesText(rules);

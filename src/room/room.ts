@@ -2,6 +2,7 @@ import { encodeText } from '../base/bytes.js';
 import { checkOptionalFunction, checkOptions, checkString, wrongType } from '../base/checks.js';
 import type { Clock } from '../base/clock.js';
 import { ConclaveError, type Member } from '../base/errors.js';
+import { required } from '../base/globals.js';
 import { KIND, MAX_MESSAGE_BYTES } from '../messaging/kinds.js';
 import { checkSignal, toBytes, toData, toMetadata, toTopic } from './arguments.js';
 import type { Driver } from './driver.js';
@@ -24,7 +25,7 @@ function readSource(source: unknown): {
   stream: ReadableStream<unknown>;
   size: number | undefined;
 } {
-  if (source instanceof ReadableStream) {
+  if (source instanceof required('ReadableStream')) {
     if (source.locked)
       throw new ConclaveError('invalid-argument', 'The stream is locked to another reader');
     return { stream: source, size: undefined };

@@ -173,6 +173,10 @@ export interface JoinOptions {
   rules?: string | null | undefined;
   /** Gives the relay's authorisation hook a token. Asked again for each reconnection. */
   token?: (request: { roomId: string }) => string | Promise<string>;
+  /** In Node, the `http.Agent` that makes each connection, such as one for a proxy. */
+  agent?: object;
+  /** In Node, HTTP headers for the request that opens each connection. */
+  headers?: Readonly<Record<string, string>>;
   /** Cancels the join. It has no effect once `joinRoom` has resolved. */
   signal?: AbortSignal;
   /** No key is used for longer than this. Ten minutes by default; refreshed at half of it. */

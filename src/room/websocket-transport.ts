@@ -1,13 +1,16 @@
+import { webSockets } from '#websocket';
 import { ConclaveError } from '../base/errors.js';
-import { MAX_RELAY_FRAME_BYTES } from '../wire/limits.js';
-import type { Transport, TransportConnection, TransportListener } from './types.js';
+import { Outage } from './machine/close-reasons.js';
+import type { JoinOptions, Transport, TransportConnection, TransportListener } from './types.js';
 
-// Browsers ignore these. The short close timeout lets a process exit though the relay hangs.
-const NODE_OPTIONS = {
-  perMessageDeflate: false,
-  maxPayload: MAX_RELAY_FRAME_BYTES,
-  closeTimeout: 1000,
-};
+type SocketOptions = Pick<JoinOptions, 'agent' | 'headers'>;
+
+/** What differs between the sockets of Node and those of other platforms. */
+export interface SocketKind {
+  open(url: URL, options: SocketOptions): WebSocket | Promise<WebSocket>;
+  /** Whether a relay that is restarting could have caused this failure to open. */
+  mayPass(failure: ErrorEvent): boolean;
+}
 
 function parseRelayUrl(relay: string | URL): URL {
   const text = String(relay).trim().replace(/^http/i, 'ws');
@@ -23,13 +26,11 @@ function parseRelayUrl(relay: string | URL): URL {
   return url;
 }
 
-export function webSocketTransport(relay: string | URL): Transport {
+export function webSocketTransport(relay: string | URL, options: SocketOptions = {}): Transport {
   const url = parseRelayUrl(relay);
   return {
     async connect(listener: TransportListener): Promise<TransportConnection> {
-      const { WebSocket } = await import('#websocket');
-      listener.signal.throwIfAborted();
-      const socket = new WebSocket(url, [], NODE_OPTIONS);
+      const socket = await webSockets.open(url, options);
       const close = (): void => {
         socket.close(1000);
       };
@@ -42,14 +43,17 @@ export function webSocketTransport(relay: string | URL): Transport {
       listener.signal.addEventListener('abort', close);
       await new Promise((resolve, reject) => {
         socket.addEventListener('open', resolve);
-        socket.addEventListener('error', ({ message }) => {
-          const detail = message ? `: ${message}` : '';
+        socket.addEventListener('error', (event) => {
+          const failure = event as ErrorEvent;
+          const detail = failure.message ? `: ${failure.message}` : '';
           const text = `The relay at ${url.origin} cannot be reached${detail}`;
-          reject(new ConclaveError('connection-failed', text));
+          const Failure = webSockets.mayPass(failure) ? Outage : ConclaveError;
+          reject(new Failure('connection-failed', text));
         });
         socket.addEventListener('close', ({ code, reason }) => {
           listener.close(code, reason);
         });
+        if (listener.signal.aborted) close();
       });
       return { send: socket.send.bind(socket), close };
     },

@@ -3,6 +3,7 @@ import { wrongType } from '../base/checks.js';
 import { ConclaveError } from '../base/errors.js';
 import type { MemoryExports, SignatureExports } from '../core/exports.js';
 import { Family } from '../core/family.js';
+import { builds } from '../core/generated/signatures.js';
 import { loadCore } from '../core/load.js';
 import { isMlDsaName, mlDsa, type MlDsaName } from './ml-dsa.js';
 import type { Signature, SignatureLike } from './types.js';
@@ -15,10 +16,7 @@ const STACK_BYTES = 147_456;
 type FalconName = (typeof FALCON_NAMES)[number];
 export type SignatureName = MlDsaName | FalconName;
 
-export const signatureFamily = /* @__PURE__ */ new Family<MemoryExports & SignatureExports>({
-  simd: () => import('../core/generated/signatures-simd.js'),
-  portable: () => import('../core/generated/signatures-portable.js'),
-});
+export const signatureFamily = /* @__PURE__ */ new Family<MemoryExports & SignatureExports>(builds);
 
 export function signatureNames(): SignatureName[] {
   return ['ML-DSA-65', 'ML-DSA-44', 'ML-DSA-87', ...FALCON_NAMES];

@@ -4,5 +4,6 @@ import './checks/contents.js';
 import './checks/browsers.js';
 import './checks/ml-kem-alone.js';
 import './checks/policies.js';
+import './checks/downloads.js';
 // Last, since the install from git runs beside the others and takes longest.
 import './checks/source.js';

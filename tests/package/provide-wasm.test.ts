@@ -77,7 +77,11 @@ test('a script that fails to download is not blamed on a policy, and is asked fo
   const download = vi
     .fn(() => import('../../src/core/generated/core-simd.js'))
     .mockRejectedValueOnce(new TypeError('offline'));
-  const family = new Family({ simd: download, portable: download });
-  await expect(family.load()).rejects.toThrow('A script of pq-conclave could not be loaded');
+  const build = { digest: '', load: download };
+  const family = new Family({ family: 'core', simd: build, portable: build });
+  await expect(family.load()).rejects.toMatchObject({
+    code: 'connection-failed',
+    message: expect.stringContaining('Check the network'),
+  });
   expect((await family.load()).backend).toBe('simd');
 });

@@ -3,6 +3,7 @@ import { type Bytes, concat, encodeText } from '../../base/bytes.js';
 import { ConclaveError } from '../../base/errors.js';
 import type { MemoryExports } from '../../core/exports.js';
 import { Family } from '../../core/family.js';
+import { builds } from '../../core/generated/blender.js';
 import { hash } from '../../core/hash.js';
 import { loadCore } from '../../core/load.js';
 import type { Backend, WasmModule } from '../../core/module.js';
@@ -48,10 +49,7 @@ export interface BlenderExports extends MemoryExports {
   ): void;
 }
 
-export const blenderFamily = /* @__PURE__ */ new Family<BlenderExports>({
-  simd: () => import('../../core/generated/blender-simd.js'),
-  portable: () => import('../../core/generated/blender-portable.js'),
-});
+export const blenderFamily = /* @__PURE__ */ new Family<BlenderExports>(builds);
 
 export interface DerivationSpec {
   /** Keeps the keys of one construction apart from another's. */

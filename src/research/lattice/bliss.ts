@@ -1,4 +1,5 @@
 import { Family } from '../../core/family.js';
+import { builds } from '../../core/generated/bliss.js';
 import type { Backend } from '../../core/module.js';
 import type { Signature } from '../../sign/types.js';
 import { createSignature, type SignatureModule } from '../../sign/wasm-signature.js';
@@ -13,10 +14,7 @@ const STACK_BYTES = 61_440;
 
 export type BlissName = keyof typeof SETS;
 
-const family = /* @__PURE__ */ new Family<SignatureModule['exports']>({
-  simd: () => import('../../core/generated/bliss-simd.js'),
-  portable: () => import('../../core/generated/bliss-portable.js'),
-});
+const family = /* @__PURE__ */ new Family<SignatureModule['exports']>(builds);
 
 export function instantiateBliss(backend: Backend): Promise<SignatureModule> {
   return family.instantiate(backend);

@@ -1,6 +1,7 @@
 // The KEMs that Bindel, Buchmann and Rieß compare: see wasm/research/lattice-kem.
 import type { KemExports, MemoryExports } from '../../core/exports.js';
 import { Family } from '../../core/family.js';
+import { builds } from '../../core/generated/lattice.js';
 import type { Backend, WasmModule } from '../../core/module.js';
 import { restrictToSingleUse, type SingleUseKem } from '../../kem/single-use.js';
 import type { Kem } from '../../kem/types.js';
@@ -29,10 +30,7 @@ export type LatticeModule = WasmModule<
   MemoryExports & KemExports & { kem_lattice(id: number): number }
 >;
 
-const family = /* @__PURE__ */ new Family<LatticeModule['exports']>({
-  simd: () => import('../../core/generated/lattice-simd.js'),
-  portable: () => import('../../core/generated/lattice-portable.js'),
-});
+const family = /* @__PURE__ */ new Family<LatticeModule['exports']>(builds);
 
 export function instantiateLattice(backend: Backend): Promise<LatticeModule> {
   return family.instantiate(backend);

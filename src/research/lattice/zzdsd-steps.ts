@@ -3,6 +3,7 @@ import type { Bytes } from '../../base/bytes.js';
 import { ConclaveError } from '../../base/errors.js';
 import type { MemoryExports } from '../../core/exports.js';
 import { Family } from '../../core/family.js';
+import { builds } from '../../core/generated/zzdsd.js';
 import type { WasmModule } from '../../core/module.js';
 
 interface ZzdsdExports extends MemoryExports {
@@ -27,10 +28,7 @@ export const REJECTION_CONSTANTS = ['sound', 'paper'] as const;
 export const SEED_BYTES = 32;
 const STACK_BYTES = 245_760;
 
-export const zzdsdFamily = /* @__PURE__ */ new Family<ZzdsdExports>({
-  simd: () => import('../../core/generated/zzdsd-simd.js'),
-  portable: () => import('../../core/generated/zzdsd-portable.js'),
-});
+export const zzdsdFamily = /* @__PURE__ */ new Family<ZzdsdExports>(builds);
 
 /** A `zzdsd_party`. Without coins, it draws fresh ones. */
 export interface Side {

@@ -2,7 +2,7 @@
 // exchange. Every message is signed with a long-term key, together with its sender, its turn, the
 // context and the nonces. Katz and Yung spend a round on the nonces. Bresson's ride beside the
 // first turn, so that turn's signatures cover only their sender's nonce.
-import { type Bytes, concat, encodeText, equalBytes, itemAt, uint32 } from '../../base/bytes.js';
+import { ascii, type Bytes, concat, equalBytes, itemAt, uint32 } from '../../base/bytes.js';
 import { randomBytes } from '../../base/random.js';
 import { hash } from '../../core/hash.js';
 import {
@@ -19,7 +19,7 @@ import { carry, type Channel, type Received, type Turn } from './channel.js';
 export type CompilerName = 'katz-yung' | 'bresson';
 
 const NONCE_BYTES = 32;
-const CONTEXT = /* @__PURE__ */ encodeText('pq-conclave/1/group handshake');
+const CONTEXT = /* @__PURE__ */ ascii('pq-conclave/1/group handshake');
 
 function digestOf(payload: Uint8Array): Bytes {
   return hash('group payload', [payload]);

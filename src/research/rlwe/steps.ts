@@ -3,6 +3,7 @@
 import type { Bytes } from '../../base/bytes.js';
 import type { MemoryExports } from '../../core/exports.js';
 import { Family } from '../../core/family.js';
+import { builds } from '../../core/generated/rlwe.js';
 import type { WasmModule } from '../../core/module.js';
 import { GroupFault } from '../../group/rounds.js';
 import type { Received } from './channel.js';
@@ -52,10 +53,7 @@ export type RlweModule = WasmModule<RlweExports>;
 export const SEED_BYTES = 32;
 const STACK_BYTES = 204_800;
 
-export const rlweFamily = /* @__PURE__ */ new Family<RlweExports>({
-  simd: () => import('../../core/generated/rlwe-simd.js'),
-  portable: () => import('../../core/generated/rlwe-portable.js'),
-});
+export const rlweFamily = /* @__PURE__ */ new Family<RlweExports>(builds);
 
 export interface Reconciled {
   /** The raw bits, which the caller hashes and wipes. */

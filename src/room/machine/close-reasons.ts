@@ -14,9 +14,10 @@ const MAX_REASON_CHARACTERS = 200;
 
 /**
  * When to connect again: never; only if this member has been in the room before, so that a first
- * join fails quickly; or in either case. After a penalty the backoff keeps growing.
+ * join fails quickly; the same, but for a first join's first seconds too; or in either case. After
+ * a penalty the backoff keeps growing.
  */
-export type Retry = 'never' | 'if-joined' | 'always' | 'after-penalty';
+export type Retry = 'never' | 'if-joined' | 'briefly' | 'always' | 'after-penalty';
 
 export interface Loss {
   readonly error: ConclaveError;
@@ -26,6 +27,9 @@ export interface Loss {
   /** Whether the relay closed the connection because of its wire version. */
   readonly isOtherVersion?: boolean;
 }
+
+/** A failure to connect that a relay's restart would explain. */
+export class Outage extends ConclaveError {}
 
 const REASONS: Partial<Record<number, readonly [ErrorCode, Retry, string, RefusalReason?]>> = {
   [CLOSE.frameTooLarge]: ['limit-exceeded', 'never', 'A frame was larger than the relay allows'],
@@ -78,6 +82,7 @@ export function lossFromError(error: unknown): Loss {
   if (error instanceof MalformedError) {
     return lossFromError(violation(`a frame is malformed, as ${error.message}`));
   }
+  if (error instanceof Outage) return { error, retry: 'briefly' };
   if (error instanceof ConclaveError) {
     return { error, retry: 'if-joined', endsSeat: error.code === 'protocol-violation' };
   }

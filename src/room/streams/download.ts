@@ -1,5 +1,6 @@
 import { type Bytes, concat, wipe } from '../../base/bytes.js';
 import { ConclaveError, describeMember, type Member } from '../../base/errors.js';
+import { required } from '../../base/globals.js';
 import { type Part, type SendPart, WINDOW_BYTES } from './parts.js';
 
 /** The sender is told each time that this much more has been read. */
@@ -32,7 +33,7 @@ export class Download {
     this.size = offset > 0 ? offset - 1 : undefined;
     this.#send = send;
     this.#onEnd = onEnd;
-    this.stream = new ReadableStream<Bytes>(
+    this.stream = new (required('ReadableStream'))<Bytes>(
       {
         start: (controller): void => {
           this.#controller = controller;

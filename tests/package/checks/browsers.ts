@@ -1,7 +1,11 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import puppeteer from 'puppeteer-core';
 import { findTestProgram } from '../../../scripts/setup/test-programs.js';
 import { thisHost } from '../../../scripts/setup/host.js';
+import { filesUnder } from '../../../scripts/support/files.js';
+import { fromRoot } from '../../../scripts/support/paths.js';
 import { expect, MET, test } from '../support/fixtures.js';
 import { esbuildBuild, plainScripts, viteBuild, webpackBuild } from '../support/pages.js';
 
@@ -22,6 +26,15 @@ async function expectEverythingWorks(page, relay) {
   expect(await call(page, 'extras', relay)).toEqual(EXTRAS);
 }
 
+/** The embedded WASM modules that a script holds. */
+const modulesIn = (script: string) =>
+  filesUnder(fromRoot('src/core/generated'))
+    .filter((file) => {
+      const base64 = /'([\w+/=]{1000,})'/.exec(readFileSync(file, 'utf8'))?.[1];
+      return base64 && script.includes(base64);
+    })
+    .map((file) => path.basename(file, '.ts'));
+
 /** Joins a room, and checks all that the browser has fetched to do so. */
 async function expectSmallJoin(page, site, relay, backend: string) {
   await page.goto(site.url);
@@ -32,7 +45,7 @@ async function expectSmallJoin(page, site, relay, backend: string) {
   expect(total).toBeLessThanOrEqual(MAX_DOWNLOAD_BYTES[backend]);
   expect(site.served.filter(({ name }) => !/\.(html|js)$/.test(name))).toEqual([]);
   const text = site.served.map(({ body }) => body).join();
-  expect(text.match(/\w+ (simd|portable)(?= [\da-f]{16})/g)).toEqual([`core ${backend}`]);
+  expect(modulesIn(text)).toEqual([`core-${backend}-gzip`]);
   // Every research scheme states its standing.
   expect(text).not.toMatch(/unstandardised|NIST category/);
   // Nor are the key formats, HPKE or logins part of a room.

@@ -26,10 +26,13 @@ test('a build in another folder gives the same .wasm bytes', async ({ app, setUp
   }
 });
 
-test('npm install in a clone builds nothing', async ({ setUp }) => {
+test('npm install in a clone builds nothing, and warns of nothing', async ({ setUp }) => {
   const copy = await clone(setUp, 'clone');
   // A dry run leaves the dependencies out, and still runs the project's own scripts.
-  expect(await copy.run(npm, ['install', '--dry-run', '--offline'])).toContain('run.js prepare');
+  const install = '"$0" install --dry-run --offline --loglevel=warn 2>&1';
+  const output = await copy.run('sh', ['-c', install, npm]);
+  expect(output).toContain('run.js prepare');
+  expect(output).not.toMatch(/EBADENGINE|project config|deprecated/);
   expect(['build', 'dist', 'node_modules'].filter((it) => existsSync(copy.at(it)))).toEqual([]);
 });
 

@@ -1,5 +1,5 @@
 // Ways to turn the app into a folder that a plain file server can serve.
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import type { App } from './workspace.js';
 
@@ -27,7 +27,7 @@ export function plainScripts(app: App) {
 }
 
 export async function viteBuild(app: App, tools) {
-  await app.node(tools.vite, 'build', '--outDir', 'by-vite');
+  if (!existsSync(app.at('by-vite'))) await app.node(tools.vite, 'build', '--outDir', 'by-vite');
   return app.at('by-vite');
 }
 
@@ -36,7 +36,9 @@ export async function webpackBuild(app: App, tools) {
   const script = `require(process.argv[1])({}, (error, stats) => {
     if (error || stats.hasErrors()) throw error ?? new Error(stats.toString('errors-only'));
   })`;
-  await app.node('--input-type=commonjs', '--eval', script, tools.webpack);
+  if (!existsSync(app.at('dist'))) {
+    await app.node('--input-type=commonjs', '--eval', script, tools.webpack);
+  }
   return withPage(app, 'dist', '<script src="./main.js"></script>');
 }
 

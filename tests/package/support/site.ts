@@ -6,10 +6,11 @@ import path from 'node:path';
 
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' };
 
-/** A page's `?policy=` becomes its Content-Security-Policy. */
+/** A page's `?policy=` becomes its Content-Security-Policy. While `isDown`, requests are cut off. */
 export async function serve(folder: string) {
   const served: { name: string; body: Buffer }[] = [];
   const server = createServer(async (request, response) => {
+    if (site.isDown) return request.destroy();
     const { pathname, searchParams } = new URL(request.url!, 'http://127.0.0.1');
     const name = pathname.replace(/\/$/, '/index.html');
     const body = await readFile(path.join(folder, name)).catch(() => undefined);
@@ -20,7 +21,8 @@ export async function serve(folder: string) {
     response.setHeader('content-type', TYPES[path.extname(name)] ?? 'text/plain').end(body);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  return {
+  const site = {
+    isDown: false,
     url: `http://127.0.0.1:${server.address().port}/`,
     served,
     close() {
@@ -28,4 +30,5 @@ export async function serve(folder: string) {
       server.closeAllConnections();
     },
   };
+  return site;
 }
