@@ -1,7 +1,8 @@
 import { createPublicKey, createSecretKey, type KeyObject } from 'node:crypto';
-import { createRemoteJWKSet, errors, type JWTPayload, jwtVerify, type JWTVerifyGetKey } from 'jose';
+import { errors, type JWTPayload, jwtVerify, type JWTVerifyOptions } from 'jose';
 import { isBytes } from '../../src/base/bytes.js';
 import { checkInteger, checkOptions, checkString, wrongType } from '../../src/base/checks.js';
+import { KeySet } from './key-set.js';
 import { invalid } from './settings.js';
 import type { AuthorizationRequest } from './types.js';
 
@@ -27,7 +28,7 @@ export interface JwtOptions {
 }
 
 interface KeySource {
-  readonly getKey: JWTVerifyGetKey;
+  verify(token: string, checks: JWTVerifyOptions): Promise<JWTPayload>;
   readonly usual: readonly string[];
   readonly possible: readonly string[];
 }
@@ -46,7 +47,11 @@ const ALGORITHMS: Record<string, readonly string[]> = {
 };
 
 function fixedKey(key: KeyObject, possible: readonly string[]): KeySource {
-  return { getKey: () => key, usual: possible.slice(0, 1), possible };
+  return {
+    verify: async (token, checks) => (await jwtVerify(token, key, checks)).payload,
+    usual: possible.slice(0, 1),
+    possible,
+  };
 }
 
 function fromSecret(secret: unknown): KeySource {
@@ -82,19 +87,9 @@ function fromKeySet(location: string): KeySource {
   if (url?.protocol !== 'https:' && !(isLocal && url?.protocol === 'http:')) {
     throw invalid('The JWKS URL must start with https://');
   }
-  const keySet = createRemoteJWKSet(url);
+  const keySet = new KeySet(url);
   return {
-    async getKey(header, token) {
-      try {
-        return await keySet(header, token);
-      } catch (error) {
-        const isTokenAtFault =
-          error instanceof errors.JWKSNoMatchingKey ||
-          error instanceof errors.JWKSMultipleMatchingKeys;
-        if (isTokenAtFault) throw error;
-        throw new Error(`The keys at ${url.origin} could not be fetched`, { cause: error });
-      }
-    },
+    verify: (token, checks) => keySet.verify(token, checks),
     usual: ['RS256', 'ES256', 'EdDSA'],
     possible: Object.values(ALGORITHMS).flat(),
   };
@@ -141,8 +136,7 @@ export function jwtAuthorizer(
 
   return async ({ token, roomId }) => {
     try {
-      const { payload } = await jwtVerify(token, source.getKey, checks);
-      return allowsRoom(payload, roomClaim, roomId);
+      return allowsRoom(await source.verify(token, checks), roomClaim, roomId);
     } catch (error) {
       // These errors carry the token's claims, so they go no further.
       if (error instanceof errors.JOSEError) return false;

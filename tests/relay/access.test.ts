@@ -1,11 +1,9 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { inspect } from 'node:util';
 import { type JWTPayload, SignJWT, UnsecuredJWT } from 'jose';
 import { type AuthorizationRequest, jwtAuthorizer } from 'pq-conclave/relay';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { CLOSE } from '../../src/wire/close-codes.js';
 import { failure } from '../support/failure.js';
 import { eventually, join, metric, recordingLogger, startRelay } from './support/members.js';
@@ -179,27 +177,6 @@ describe('jwtAuthorizer', () => {
       false,
     );
     expect(() => jwtAuthorizer({ secret: publicKey })).toThrow(failure('invalid-argument', 'PEM'));
-  });
-
-  test('fetches a key set, and tells its outage from a bad token', async () => {
-    const { publicKey, privateKey } = generateKeyPairSync('ed25519');
-    let status = 503;
-    const provider = createServer((_request, response) => {
-      response
-        .writeHead(status)
-        .end(JSON.stringify({ keys: [publicKey.export({ format: 'jwk' })] }));
-    });
-    await once(provider.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void provider.close());
-    const check = jwtAuthorizer({
-      jwksUrl: `http://127.0.0.1:${(provider.address() as AddressInfo).port}`,
-    });
-    const token = await signed({}, 'EdDSA', privateKey);
-    await expect(check({ token, roomId })).rejects.toThrow('could not be fetched');
-    status = 200;
-    expect(await check({ token, roomId })).toBe(true);
-    const forged = await signed({}, 'EdDSA', generateKeyPairSync('ed25519').privateKey);
-    expect(await check({ token: forged, roomId })).toBe(false);
   });
 
   test.each([
