@@ -14,6 +14,9 @@ import {
 /** A flag with no placeholder is a switch. */
 type Flag = readonly [name: string, placeholder: string, help: string];
 
+/** Kubernetes sends SIGTERM as it starts to withdraw a pod's endpoints, and not after. */
+export const KUBERNETES_DRAIN_DELAY_MS = 5000;
+
 const LIMIT_HELP: Record<keyof RelayLimits, string> = {
   maxFrameBytes: 'One frame from a member',
   maxKeyBytes: "A member's public keys",
@@ -46,7 +49,12 @@ const SECTIONS: Record<string, readonly Flag[]> = {
     ['path', 'PATH', 'Of the WebSocket (/)'],
     ['tls-cert', 'FILE', 'Certificate chain in PEM, read again on SIGHUP'],
     ['tls-key', 'FILE', 'Its private key'],
-    ['trusted-proxies', 'N', 'Proxies that add to X-Forwarded-For (0)'],
+    ['trusted-proxies', 'N', 'Entries that proxies add to X-Forwarded-For (0)'],
+    [
+      'drain-delay-ms',
+      'N',
+      `Serve on after SIGTERM (0; in Kubernetes ${KUBERNETES_DRAIN_DELAY_MS})`,
+    ],
   ],
   Access: [
     ['origins', 'LIST', 'Origins whose pages may connect (any)'],
@@ -60,6 +68,8 @@ const SECTIONS: Record<string, readonly Flag[]> = {
   ],
   Scaling: [
     ['redis', 'URL', 'Share rooms with the relays on this Redis'],
+    ['redis-sentinels', 'LIST', 'Their URLs; --redis then names the primary'],
+    ['redis-replicas', 'N', 'Replicas that must have each write (0)'],
     ['redis-prefix', 'TEXT', 'Of keys and channels (pq-conclave)'],
     ['redis-lease-ms', 'N', 'How long a dead relay keeps its rooms (10000)'],
     ['redis-max-journal-bytes', 'N', `What its rooms keep there (${DEFAULT_JOURNAL_BYTES})`],
@@ -104,6 +114,11 @@ function variableOf(flag: string): string {
   return `CONCLAVE_${flag.toUpperCase().replaceAll('-', '_')}`;
 }
 
+/** For a Service named `conclave-metrics`, Kubernetes sets CONCLAVE_METRICS_PORT=tcp://10.0.0.1:80. */
+function isServiceLink([name, value = '']: [string, string | undefined]): boolean {
+  return name.endsWith('_PORT') && /^(tcp|udp|sctp):\/\//.test(value);
+}
+
 function parseFlags(args: string[]): Partial<Record<string, unknown>> {
   const options = Object.fromEntries(
     Object.values(SECTIONS)
@@ -132,11 +147,17 @@ export class RelayFlags {
 
   constructor(args: string[], environment: NodeJS.ProcessEnv) {
     this.#values = parseFlags(args);
-    this.#environment = environment;
+    this.#environment = Object.fromEntries(
+      Object.entries(environment).filter((variable) => !isServiceLink(variable)),
+    );
   }
 
   get wantsHelp(): boolean {
     return this.#values.help === true;
+  }
+
+  get isInKubernetes(): boolean {
+    return 'KUBERNETES_SERVICE_HOST' in this.#environment;
   }
 
   /** The flag or variable that a value came from, for errors. */

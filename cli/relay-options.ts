@@ -9,11 +9,13 @@ import {
   invalid,
   JOURNAL_RANGE_BYTES,
   LEASE_RANGE_MS,
+  MAX_DRAIN_DELAY_MS,
   MAX_PORT,
+  MAX_REPLICAS,
   MAX_TRUSTED_PROXIES,
 } from '../server/relay/settings.js';
 import type { RelayOptions } from '../server/relay/types.js';
-import { flagOfLimit, type RelayFlags } from './relay-flags.js';
+import { flagOfLimit, KUBERNETES_DRAIN_DELAY_MS, type RelayFlags } from './relay-flags.js';
 
 function fileOf(flags: RelayFlags, name: string): string | undefined {
   const file = flags.text(name);
@@ -60,12 +62,21 @@ function authorizerFrom(flags: RelayFlags): RelayOptions['authorize'] {
 function redisFrom(flags: RelayFlags): RelayOptions['redis'] {
   const url = flags.text('redis')?.trim();
   if (url === undefined) {
-    flags.forbid(['redis-prefix', 'redis-lease-ms', 'redis-max-journal-bytes'], 'needs --redis');
+    const details = ['sentinels', 'replicas', 'prefix', 'lease-ms', 'max-journal-bytes'];
+    flags.forbid(
+      details.map((name) => `redis-${name}`),
+      'needs --redis',
+    );
     return undefined;
   }
-  const leaseMs = flags.integer('redis-lease-ms', ...LEASE_RANGE_MS);
-  const maxJournalBytes = flags.integer('redis-max-journal-bytes', ...JOURNAL_RANGE_BYTES);
-  return { url, prefix: flags.text('redis-prefix'), leaseMs, maxJournalBytes };
+  return {
+    url,
+    sentinels: flags.list('redis-sentinels'),
+    replicas: flags.integer('redis-replicas', 0, MAX_REPLICAS),
+    prefix: flags.text('redis-prefix'),
+    leaseMs: flags.integer('redis-lease-ms', ...LEASE_RANGE_MS),
+    maxJournalBytes: flags.integer('redis-max-journal-bytes', ...JOURNAL_RANGE_BYTES),
+  };
 }
 
 function metricsFrom(flags: RelayFlags): RelayOptions['metrics'] {
@@ -132,6 +143,9 @@ export function relayOptionsFrom(flags: RelayFlags): RelayOptions {
     path: flags.text('path'),
     tls: tlsFrom(flags),
     trustedProxies: flags.integer('trusted-proxies', 0, MAX_TRUSTED_PROXIES),
+    drainDelayMs:
+      flags.integer('drain-delay-ms', 0, MAX_DRAIN_DELAY_MS) ??
+      (flags.isInKubernetes ? KUBERNETES_DRAIN_DELAY_MS : 0),
     origins: flags.list('origins'),
     authorize: authorizerFrom(flags),
     limits: Object.fromEntries(limits),

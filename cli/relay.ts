@@ -31,9 +31,9 @@ function reloadTlsOnHangUp(server: TlsServer, flags: RelayFlags, logger: Logger)
   });
 }
 
-/** The handlers stay, since a wrapper such as npm passes on a signal that came to both. */
-function stopSignal(): Promise<unknown> {
-  return new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+/** The handler stays, since a wrapper such as npm passes on a signal that came to both. */
+function received(signal: NodeJS.Signals): Promise<unknown> {
+  return new Promise((resolve) => process.on(signal, resolve));
 }
 
 /** `pq-conclave relay`. Resolves once a signal has drained the relay. */
@@ -49,13 +49,14 @@ export async function runRelayCommand(args: string[]): Promise<void> {
   });
   const options = { ...relayOptionsFrom(flags), logger };
 
-  const stopped = stopSignal();
-  const { relay, server } = await (isDemo
-    ? startDemo(flags, options)
-    : RelayService.start(options));
+  const [terminated, interrupted] = [received('SIGTERM'), received('SIGINT')];
+  const service = await (isDemo ? startDemo(flags, options) : RelayService.start(options));
+  const { relay, server } = service;
   if (server instanceof TlsServer) reloadTlsOnHangUp(server, flags, logger);
   if (isDemo)
     console.log(`\nThe demo is at ${relay.url.replace(/^ws/, 'http')}/\nCtrl-C stops it.`);
-  await stopped;
-  await relay.close();
+  await Promise.race([
+    terminated.then(() => relay.close()),
+    interrupted.then(() => service.closeNow()),
+  ]);
 }

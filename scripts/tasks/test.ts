@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
 import { buildAll } from '../build/all.js';
 import { ensureChromium } from '../setup/chromium.js';
+import { installCondaPrograms } from '../setup/conda-programs.js';
 import { ensureCoturn } from '../setup/coturn.js';
 import { ensureDependencies } from '../setup/dependencies.js';
 import { ensureFirstRelease } from '../setup/first-release.js';
@@ -67,6 +68,7 @@ const sfu = needsCallServers ? [optional(thisHost, ensureLiveKit(thisHost))] : [
 await finishAll([buildAll(), install(), ...modelChecker, ...sfu]);
 // These come from conda-forge, as Emscripten may, and conda does one thing at a time.
 if (selects(/openssl\.test/)) await ensureOpenSsl(thisHost);
+if (selects(/sentinel\.test/)) await installCondaPrograms(thisHost, ['valkey-server']);
 if (selects(/^tests\/compatibility\//)) await ensureFirstRelease(thisHost);
 const env = { CONCLAVE_TEST_REDIS_SERVER: await ensureRedis(thisHost) };
 if (flags['set-up-only']) process.exit();

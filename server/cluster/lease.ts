@@ -1,22 +1,33 @@
 import { randomBytes } from 'node:crypto';
-import { Redis } from 'ioredis';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Redis } from 'ioredis';
 import { NO_BYTES } from '../../src/base/bytes.js';
 import { Alarm, systemClock } from '../../src/base/clock.js';
 import { messageOf } from '../relay/listener.js';
 import { parseRedisUrl, type RedisEndpoint } from '../relay/redis-url.js';
 import type { RedisOptions } from '../relay/types.js';
+import { closeClient, createClient, describeError } from './redis-client.js';
+import { Replicas } from './replicas.js';
 import { KEY_NAMES, type ScriptName, SCRIPTS } from './scripts.js';
+import { Sentinels } from './sentinels.js';
 
 export const LEASE_ID_BYTES = 16;
 const RENEWALS_PER_LEASE = 10;
 /** The holder stops this far into a lease, which leaves a margin for clocks that run apart. */
 const TRUSTED_SHARE = 0.9;
 const CONNECT_TIMEOUT_MS = 10_000;
+const LOADING_POLL_MS = 100;
 const RESIGN_TIMEOUT_MS = 1000;
 /** In every key and channel. Relays of the first release have none, and so never meet these. */
 const CLUSTER_VERSION = 2;
 
 type Argument = string | number | Buffer;
+
+interface Connections {
+  readonly commands: Redis;
+  readonly subscriber: Redis;
+  readonly replicas: Replicas;
+}
 
 export interface LeaseListener {
   packet(packet: Uint8Array): void;
@@ -38,9 +49,14 @@ export function toBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-/** ioredis listens for a socket's first error only. A TLS socket's second would end the process. */
-function absorbLaterErrors({ stream }: Partial<Pick<Redis, 'stream'>>): void {
-  stream?.on('error', () => undefined);
+async function isLoading(client: Redis): Promise<boolean> {
+  try {
+    await client.ping();
+    return false;
+  } catch (error) {
+    if (messageOf(error).startsWith('LOADING')) return true;
+    throw error;
+  }
 }
 
 /**
@@ -52,12 +68,12 @@ export class Lease {
   readonly #options: Required<RedisOptions>;
   readonly #endpoint: RedisEndpoint;
   readonly #listener: LeaseListener;
-  readonly #commands: Redis;
-  readonly #subscriber: Redis;
+  readonly #sentinels: Sentinels | undefined;
   readonly #keys: readonly string[];
   readonly #channels: string;
   readonly #renewal = new Alarm(systemClock);
   readonly #expiry = new Alarm(systemClock);
+  #connections: Connections | undefined;
   #heldUntil = -Infinity;
   #firstError: unknown;
   #state: 'acquiring' | 'held' | 'over' = 'acquiring';
@@ -68,18 +84,19 @@ export class Lease {
     this.#listener = listener;
     this.#keys = KEY_NAMES.map((name) => this.#keyOf(name));
     this.#channels = `${options.prefix}:${CLUSTER_VERSION}:`;
-    this.#commands = this.#createClient();
-    this.#subscriber = this.#createClient();
-    this.#subscriber.on('messageBuffer', (channel: Buffer, message: Buffer) => {
-      if (!this.isHeld) return;
-      if (channel.toString().endsWith(this.id)) listener.packet(message);
-      else listener.peerGone(message.toString());
-    });
+    if (options.sentinels.length > 0) {
+      this.#sentinels = new Sentinels(this.#endpoint.host, options.sentinels);
+    }
   }
 
   /** Reads the clock, since after a pause other events can come before the expiry's timer. */
   get isHeld(): boolean {
     return this.#state === 'held' && systemClock.now() < this.#heldUntil;
+  }
+
+  get #connected(): Connections {
+    if (!this.#connections) throw new Error('the lease has no connection yet');
+    return this.#connections;
   }
 
   /** Rejects with an error that is safe to log. */
@@ -88,7 +105,7 @@ export class Lease {
       await within(CONNECT_TIMEOUT_MS, this.#connect());
       const { leaseMs } = this.#options;
       const askedAt = systemClock.now();
-      await within(leaseMs, this.#run('acquireLease', leaseMs, previousId));
+      await within(leaseMs, this.#replicated(this.#run('acquireLease', leaseMs, previousId)));
       if (this.#state === 'over' || this.#firstError) throw new Error('the connection closed');
       this.#state = 'held';
       this.#extendFrom(askedAt);
@@ -101,17 +118,17 @@ export class Lease {
 
   /** Resolves to the id of the room's owner, or to nothing if the lease is lost. */
   async claim(roomId: string): Promise<string | undefined> {
-    const owner = await this.#runOrLose('claimRoom', roomId);
+    const owner = await this.#orLose(this.#replicated(this.#run('claimRoom', roomId)));
     return this.isHeld && typeof owner === 'string' ? owner : undefined;
   }
 
   release(roomId: string): void {
-    if (this.#state === 'held') void this.#runOrLose('releaseRoom', roomId);
+    if (this.#state === 'held') void this.#orLose(this.#run('releaseRoom', roomId));
   }
 
   send(leaseId: string, packet: Uint8Array): void {
     if (!this.isHeld) return;
-    void this.#runOrLose('sendPacket', leaseId, toBuffer(packet)).then((receivers) => {
+    void this.#orLose(this.#run('sendPacket', leaseId, toBuffer(packet))).then((receivers) => {
       if (receivers === 0) this.#listener.peerGone(leaseId);
     });
   }
@@ -120,12 +137,12 @@ export class Lease {
   async runOnJournal(name: ScriptName, roomId: string, ...args: Argument[]): Promise<unknown> {
     if (this.#state !== 'held') return undefined;
     const keys = [...this.#keys, this.#keyOf(`journal:${roomId}`)];
-    return this.#runOn(keys, name, [roomId, ...args]).catch((error: unknown) => this.#lose(error));
+    return this.#orLose(this.#replicated(this.#runOn(keys, name, [roomId, ...args])));
   }
 
   /** Rejects with an error that is safe to log. */
   async readJournal(roomId: string): Promise<Uint8Array[]> {
-    const items = await this.#commands
+    const items = await this.#connected.commands
       .xrangeBuffer(this.#keyOf(`journal:${roomId}`), '-', '+')
       .catch((error: unknown) => Promise.reject(new Error(this.#describe(error))));
     return items.map(([, [, entry = NO_BYTES]]) => entry);
@@ -136,37 +153,43 @@ export class Lease {
     this.#state = 'over';
     this.#renewal.clear();
     this.#expiry.clear();
-    if (this.#commands.status === 'ready') {
+    this.#sentinels?.close();
+    if (!this.#connections) return;
+    const { commands, subscriber } = this.#connections;
+    if (commands.status === 'ready') {
       await within(RESIGN_TIMEOUT_MS, this.#run('resignLease')).catch(() => undefined);
     }
-    for (const client of [this.#commands, this.#subscriber]) {
-      absorbLaterErrors(client);
-      if (client.status !== 'end') client.disconnect();
-    }
+    closeClient(commands);
+    closeClient(subscriber);
   }
 
-  #createClient(): Redis {
-    const client = new Redis({
-      ...this.#endpoint,
-      lazyConnect: true,
-      retryStrategy: null,
-      enableOfflineQueue: false,
-      // With these, the client would move to another connection without a word.
-      maintNotifications: 'disabled',
-      connectionName: 'pq-conclave',
-      disconnectTimeout: 100,
-    });
-    return client
-      .on('error', (error) => {
-        absorbLaterErrors(client);
-        this.#lose(error);
-      })
+  #createClient(endpoint: RedisEndpoint): Redis {
+    return createClient(endpoint)
+      .on('error', (error) => this.#lose(error))
       .on('end', () => this.#lose(new Error('the connection closed')));
   }
 
   async #connect(): Promise<void> {
-    await Promise.all([this.#commands.connect(), this.#subscriber.connect()]);
-    await this.#subscriber.subscribe(this.#channels + this.id, `${this.#channels}ended`);
+    const endpoint = { ...this.#endpoint, ...(await this.#sentinels?.findPrimary()) };
+    if (this.#state === 'over') throw new Error('the relay is closing');
+    this.#sentinels?.watch(endpoint, (cause) => this.#lose(cause));
+    const [commands, subscriber] = [this.#createClient(endpoint), this.#createClient(endpoint)];
+    const { replicas, leaseMs } = this.#options;
+    // Half a lease, so that one lost for want of replicas is logged as that.
+    const timeoutMs = Math.ceil(leaseMs / 2);
+    this.#connections = {
+      commands,
+      subscriber,
+      replicas: new Replicas(commands, replicas, timeoutMs),
+    };
+    subscriber.on('messageBuffer', (channel: Buffer, message: Buffer) => {
+      if (!this.isHeld) return;
+      if (channel.toString().endsWith(this.id)) this.#listener.packet(message);
+      else this.#listener.peerGone(message.toString());
+    });
+    await Promise.all([commands.connect(), subscriber.connect()]);
+    while (await isLoading(commands)) await sleep(LOADING_POLL_MS);
+    await subscriber.subscribe(this.#channels + this.id, `${this.#channels}ended`);
   }
 
   // Counted from before the request, so the holder's lease always ends before Redis's does.
@@ -184,7 +207,8 @@ export class Lease {
   async #renew(): Promise<void> {
     const askedAt = systemClock.now();
     // A relay that has gone deaf must not keep its rooms.
-    await Promise.all([this.#run('renewLease', this.#options.leaseMs), this.#subscriber.ping()]);
+    const renewed = this.#replicated(this.#run('renewLease', this.#options.leaseMs));
+    await Promise.all([renewed, this.#connected.subscriber.ping()]);
     if (!this.isHeld) throw new Error('the lease was not renewed in time');
     this.#extendFrom(askedAt);
   }
@@ -199,7 +223,7 @@ export class Lease {
 
   // Never by digest: Redis may drop a cached script, and the retry would run out of order.
   #runOn(keys: readonly string[], name: ScriptName, args: Argument[]): Promise<unknown> {
-    return this.#commands.eval(
+    return this.#connected.commands.eval(
       SCRIPTS[name],
       keys.length,
       ...keys,
@@ -209,8 +233,14 @@ export class Lease {
     );
   }
 
-  #runOrLose(name: ScriptName, ...args: Argument[]): Promise<unknown> {
-    return this.#run(name, ...args).catch((error: unknown) => this.#lose(error));
+  /** The result of a write that a failover must not undo. */
+  async #replicated(write: Promise<unknown>): Promise<unknown> {
+    const [result] = await Promise.all([write, this.#connected.replicas.confirm()]);
+    return result;
+  }
+
+  #orLose(work: Promise<unknown>): Promise<unknown> {
+    return work.catch((error: unknown) => this.#lose(error));
   }
 
   #lose(error: unknown): void {
@@ -220,10 +250,7 @@ export class Lease {
     this.#listener.lost(this.#describe(error));
   }
 
-  /** The client's errors carry the failed command, which may be the one with the password. */
   #describe(error: unknown): string {
-    const { password } = this.#endpoint;
-    const text = messageOf(error instanceof AggregateError ? error.errors[0] : error);
-    return password ? text.replaceAll(password, '[password]') : text;
+    return describeError(error, this.#endpoint);
   }
 }

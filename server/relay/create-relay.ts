@@ -1,4 +1,5 @@
 import type { IncomingMessage, Server } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { HubObserver } from '../hub/types.js';
 import { isLocalRequest } from './addresses.js';
 import { attach } from './attach.js';
@@ -53,6 +54,7 @@ export class RelayService {
   readonly #gateway: Gateway;
   readonly #listeners: Listener[] = [];
   readonly #detach: () => void;
+  readonly #hurry = new AbortController();
   #url: string | undefined;
   #closed: Promise<void> | undefined;
 
@@ -67,7 +69,7 @@ export class RelayService {
       await service.#listen(site ?? signpost(settings.path));
       return service;
     } catch (error) {
-      await (service?.relay ?? rooms).close();
+      await (service ? service.closeNow() : rooms.close());
       throw error;
     }
   }
@@ -99,6 +101,12 @@ export class RelayService {
     };
   }
 
+  /** Closes without `drainDelayMs`, or what is left of it. */
+  closeNow(): Promise<void> {
+    this.#hurry.abort();
+    return this.relay.close();
+  }
+
   #addListener(settings: Settings): Listener {
     const listener = new Listener(settings);
     this.#listeners.push(listener);
@@ -124,12 +132,18 @@ export class RelayService {
   }
 
   async #close(): Promise<void> {
-    this.#settings.logger.info({ connections: this.#gateway.connectionCount }, 'draining');
+    const { drainDelayMs, logger } = this.#settings;
+    const { signal } = this.#hurry;
+    if (drainDelayMs > 0 && !signal.aborted) {
+      logger.info({ drainDelayMs }, 'waiting to drain');
+      await sleep(drainDelayMs, undefined, { signal }).catch(() => undefined);
+    }
+    logger.info({ connections: this.#gateway.connectionCount }, 'draining');
     // Rooms go first and whole, or each departure would start a rekey among the rest.
     await Promise.all([this.#rooms.close(), this.#gateway.close()]);
     this.#detach();
     await Promise.all(this.#listeners.map((listener) => listener.close()));
-    this.#settings.logger.info({}, 'closed');
+    logger.info({}, 'closed');
   }
 }
 

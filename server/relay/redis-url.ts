@@ -1,34 +1,40 @@
 // Reads a Redis URL. Left to ioredis, its query would override any option, TLS included.
-import { isIP } from 'node:net';
-import type { RedisOptions } from 'ioredis';
 import { ConclaveError } from '../../src/base/errors.js';
 
 const DEFAULT_REDIS_PORT = 6379;
+const DEFAULT_SENTINEL_PORT = 26_379;
 const PARAMETERS = ['family', 'db', 'username', 'password'];
-const ESCAPING_ADVICE = 'In a password, percent-encode each of % / ? # @';
+const ESCAPING_ADVICE = 'In a password, percent-encode each of % / ? # @ ,';
 
-export type RedisEndpoint = Pick<
-  RedisOptions,
-  'host' | 'port' | 'family' | 'db' | 'username' | 'password' | 'tls'
->;
-
-/** The URL may hold a password, so no part of it is quoted. */
-function refuse(problem: string): never {
-  throw new ConclaveError('invalid-argument', `The Redis URL ${problem}`);
+export interface RedisEndpoint {
+  readonly host: string;
+  readonly port: number;
+  readonly family: number;
+  readonly db: number;
+  readonly username: string;
+  readonly password: string;
+  readonly isTls: boolean;
 }
 
-function decodePart(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return refuse(`has a broken % escape. ${ESCAPING_ADVICE}`);
+function parseUrl(text: string, subject: string, defaultPort: number): RedisEndpoint {
+  // The URL may hold a password, so no part of it is quoted.
+  function refuse(problem: string): never {
+    throw new ConclaveError('invalid-argument', `${subject} ${problem}`);
   }
-}
 
-export function parseRedisUrl(text: string): RedisEndpoint {
+  function decodePart(part: string): string {
+    try {
+      return decodeURIComponent(part);
+    } catch {
+      return refuse(`has a broken % escape. ${ESCAPING_ADVICE}`);
+    }
+  }
+
   const url = /^rediss?:\/\//.test(text) && URL.canParse(text) ? new URL(text) : undefined;
   if (!url?.hostname || url.hash) {
-    refuse(`must look like redis://host:6379 or rediss://:password@host. ${ESCAPING_ADVICE}`);
+    refuse(
+      `must look like redis://host:${defaultPort} or rediss://:password@host. ${ESCAPING_ADVICE}`,
+    );
   }
   const query = url.searchParams;
   if ([...query.keys()].some((name) => !PARAMETERS.includes(name))) {
@@ -38,15 +44,21 @@ export function parseRedisUrl(text: string): RedisEndpoint {
   if (!/^\d{1,9}$/.test(db)) refuse(`must give its database as a number. ${ESCAPING_ADVICE}`);
   const family = query.get('family') ?? '0';
   if (!/^[046]$/.test(family)) refuse('must give family as 0, 4 or 6');
-  const host = url.hostname.replace(/^\[|\]$/g, '');
   return {
-    host,
-    port: Number(url.port || DEFAULT_REDIS_PORT),
+    host: url.hostname.replace(/^\[|\]$/g, ''),
+    port: Number(url.port || defaultPort),
     family: Number(family),
     db: Number(db),
     username: decodePart(url.username) || (query.get('username') ?? ''),
     password: decodePart(url.password) || (query.get('password') ?? ''),
-    // Node sends no server name unless given one, and hosted servers often route by it.
-    ...(url.protocol === 'rediss:' && { tls: isIP(host) ? {} : { servername: host } }),
+    isTls: url.protocol === 'rediss:',
   };
+}
+
+export function parseRedisUrl(text: string): RedisEndpoint {
+  return parseUrl(text, 'The Redis URL', DEFAULT_REDIS_PORT);
+}
+
+export function parseSentinelUrl(text: string): RedisEndpoint {
+  return { ...parseUrl(text, "A sentinel's URL", DEFAULT_SENTINEL_PORT), db: 0 };
 }

@@ -59,6 +59,8 @@ async function route(
     reply(response, 405, 'Method not allowed\n');
   } else if (path === '/healthz') {
     reply(response, relay.healthy ? 200 : 503, relay.healthy ? 'ok\n' : 'unavailable\n');
+  } else if (path === '/livez') {
+    reply(response, 200, 'ok\n');
   } else if (path === '/metrics' && routes.mayReadMetrics(request)) {
     reply(response, 200, await relay.metrics(), Registry.PROMETHEUS_CONTENT_TYPE);
   } else {

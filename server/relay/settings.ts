@@ -10,13 +10,15 @@ import {
 import { ConclaveError, quote } from '../../src/base/errors.js';
 import { type CallServers, resolveCallServers } from './call-servers.js';
 import { type RelayLimits, resolveLimits } from './limits.js';
-import { parseRedisUrl } from './redis-url.js';
+import { parseRedisUrl, parseSentinelUrl } from './redis-url.js';
 import type { Logger, RedisOptions, RelayOptions } from './types.js';
 
 export const DEFAULT_PORT = 8080;
 export const DEFAULT_HOST = '127.0.0.1';
 export const MAX_PORT = 65_535;
 export const MAX_TRUSTED_PROXIES = 16;
+export const MAX_DRAIN_DELAY_MS = 600_000;
+export const MAX_REPLICAS = 16;
 export const LEASE_RANGE_MS = [500, 600_000] as const;
 const DEFAULT_LEASE_MS = 10_000;
 /** A quarter of the most is the longest string that Redis takes. */
@@ -31,6 +33,7 @@ export interface Endpoint {
 export interface Settings extends Endpoint, Pick<RelayOptions, 'tls' | 'server' | 'authorize'> {
   readonly path: string;
   readonly trustedProxies: number;
+  readonly drainDelayMs: number;
   readonly origins: ReadonlySet<string> | undefined;
   readonly limits: RelayLimits;
   readonly metrics: boolean | 'local' | Endpoint;
@@ -45,6 +48,7 @@ const OPTIONS: readonly (keyof RelayOptions)[] = [
   'server',
   'path',
   'trustedProxies',
+  'drainDelayMs',
   'origins',
   'authorize',
   'limits',
@@ -93,18 +97,41 @@ function resolveMetrics(metrics: RelayOptions['metrics']): Settings['metrics'] {
   return resolveEndpoint('metrics.', metrics.port, metrics.host);
 }
 
+function checkSentinels(sentinels: unknown, url: string): void {
+  if (!Array.isArray(sentinels)) throw wrongType('redis.sentinels', 'an array of URLs', sentinels);
+  if (sentinels.length === 0) throw invalid('The list of sentinels is empty');
+  for (const sentinel of sentinels) {
+    checkString('Each of redis.sentinels', sentinel);
+    parseSentinelUrl(sentinel);
+  }
+  if (new URL(url).port !== '') {
+    throw invalid(
+      "With sentinels, the Redis URL holds the primary's name and no port, as redis://mymaster",
+    );
+  }
+}
+
 function resolveRedis(redis: RelayOptions['redis']): Settings['redis'] {
   if (redis === undefined) return undefined;
   const given: RedisOptions = typeof redis === 'string' ? { url: redis } : redis;
-  checkOptions('redis', given, ['url', 'prefix', 'leaseMs', 'maxJournalBytes']);
+  checkOptions('redis', given, [
+    'url',
+    'sentinels',
+    'replicas',
+    'prefix',
+    'leaseMs',
+    'maxJournalBytes',
+  ]);
   const { url, prefix = 'pq-conclave', leaseMs = DEFAULT_LEASE_MS } = given;
-  const { maxJournalBytes = DEFAULT_JOURNAL_BYTES } = given;
+  const { maxJournalBytes = DEFAULT_JOURNAL_BYTES, sentinels, replicas = 0 } = given;
   checkString('redis.url', url);
   parseRedisUrl(url);
+  if (sentinels !== undefined) checkSentinels(sentinels, url);
+  checkInteger('redis.replicas', replicas, 0, MAX_REPLICAS);
   checkString('redis.prefix', prefix);
   checkInteger('redis.leaseMs', leaseMs, ...LEASE_RANGE_MS);
   checkInteger('redis.maxJournalBytes', maxJournalBytes, ...JOURNAL_RANGE_BYTES);
-  return { url, prefix, leaseMs, maxJournalBytes };
+  return { url, sentinels: [...(sentinels ?? [])], replicas, prefix, leaseMs, maxJournalBytes };
 }
 
 function checkTls(tls: unknown): void {
@@ -132,7 +159,7 @@ function checkLogger(logger: unknown): void {
 export function resolveSettings(options: RelayOptions): Settings {
   checkOptions('The options of createRelay', options, OPTIONS);
   const { port = DEFAULT_PORT, path = '/', trustedProxies = 0, logger = SILENT } = options;
-  const { tls, server, authorize } = options;
+  const { tls, server, authorize, drainDelayMs = 0 } = options;
   checkServer(options);
   checkTls(tls);
   checkString('path', path);
@@ -140,6 +167,7 @@ export function resolveSettings(options: RelayOptions): Settings {
     throw invalid('path must start with / and hold only letters, digits and - . _ ~ /');
   }
   checkInteger('trustedProxies', trustedProxies, 0, MAX_TRUSTED_PROXIES);
+  checkInteger('drainDelayMs', drainDelayMs, 0, MAX_DRAIN_DELAY_MS);
   checkOptionalFunction('authorize', authorize);
   checkLogger(logger);
   return {
@@ -148,6 +176,7 @@ export function resolveSettings(options: RelayOptions): Settings {
     server,
     path,
     trustedProxies,
+    drainDelayMs,
     authorize,
     logger,
     origins: resolveOrigins(options.origins),

@@ -23,8 +23,12 @@ export type Logger = Record<
 >;
 
 export interface RedisOptions {
-  /** Starts with redis:// or rediss://. */
+  /** Starts with redis:// or rediss://. With `sentinels`, its host is their name for the primary. */
   url: string;
+  /** The URLs of the Redis Sentinels that say which server is the primary. */
+  sentinels?: readonly string[];
+  /** How many replicas must have a write before any member hears of it. None by default. */
+  replicas?: number;
   /** Relays with one prefix serve the same rooms. `pq-conclave` by default. */
   prefix?: string;
   /** How long a dead relay keeps its rooms. Ten seconds by default. */
@@ -60,8 +64,10 @@ export interface RelayOptions {
   server?: Server;
   /** Where the WebSocket is. `/` by default. */
   path?: string;
-  /** How many proxies in front of the relay add to X-Forwarded-For. None by default. */
+  /** How many entries the proxies in front of the relay add to X-Forwarded-For. None by default. */
   trustedProxies?: number;
+  /** How long `close` goes on serving, unhealthy, while load balancers turn away. 0 by default. */
+  drainDelayMs?: number;
   /** The origins whose pages may connect. Any by default. */
   origins?: readonly string[];
   /** Asked once for each connection. Only `true` admits; after a throw the member tries again. */

@@ -11,7 +11,9 @@ import { DEFAULT_PORT } from '../../server/relay/settings.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
 import { failure } from '../support/failure.js';
 import { selfSigned } from './support/certificate.js';
-import { relayCommand, temporaryFolder } from './support/processes.js';
+import { serviceVariables } from './support/kubernetes.js';
+import { httpUrl, metric } from './support/members.js';
+import { freePort, relayCommand, temporaryFolder } from './support/processes.js';
 import { connect, refusal } from './support/raw-client.js';
 
 const command = relayCommand();
@@ -47,6 +49,8 @@ describe('flags', () => {
     ['--jwt-issuer app', {}, 'needs --jwt-secret'],
     ['--redis-prefix x', {}, 'needs --redis'],
     ['--redis-max-journal-bytes 100000', {}, 'needs --redis'],
+    ['--redis-sentinels redis://s', {}, 'needs --redis'],
+    ['', { CONCLAVE_PORT: 'http://a:1' }, 'CONCLAVE_PORT must be a whole number'],
     ['--min-wire-version 3', {}, '--min-wire-version'],
     ['--metrics some', {}, 'one of local, public, off'],
     ['--tls-cert no-such-file', {}, '--tls-cert cannot be read'],
@@ -96,6 +100,36 @@ describe('pq-conclave relay', () => {
       .split('\n')
       .map((line) => JSON.parse(line).msg);
     expect(messages).toEqual(['listening', 'draining', 'closed']);
+  });
+
+  test('in Kubernetes, starts among the variables of Services, and waits after SIGTERM', async () => {
+    const port = await freePort();
+    const child = command.run([], {
+      ...serviceVariables('kubernetes', 'conclave', 'conclave-metrics', 'conclave-redis'),
+      PORT: String(port),
+    });
+    const [, url] = await child.printed(/"url":"([^"]+)"/);
+    expect(url).toBe(`ws://127.0.0.1:${port}`);
+    child.signal('SIGTERM');
+    await child.printed(/"drainDelayMs":5000,"msg":"waiting to drain"/);
+    child.signal('SIGINT');
+    expect(await child.exited).toBe(0);
+  });
+
+  test('with a drain delay, is unhealthy and alive but seats members, until Ctrl-C', async () => {
+    const relay = await command.listen(['--drain-delay-ms', '600000']);
+    const early = await (await connect(relay.url)).join();
+    for (let i = 0; i < 2; i++) {
+      relay.signal('SIGTERM');
+      await relay.printed(/waiting to drain/);
+    }
+    const late = await (await connect(relay.url)).join();
+    const statusOf = async (route) => (await fetch(httpUrl(relay, route))).status;
+    expect([await statusOf('/healthz'), await statusOf('/livez')]).toEqual([503, 200]);
+    expect(await metric(relay, 'connections')).toBe(2);
+    relay.signal('SIGINT');
+    expect([await early.code, await late.code]).toEqual([CLOSE.restarting, CLOSE.restarting]);
+    expect(await relay.exited).toBe(0);
   });
 
   test('requires tokens when given a secret', async () => {

@@ -193,7 +193,10 @@ describe('a journal in Redis', () => {
   test('cannot be written under a lease that Redis holds to be over', async () => {
     const { url } = await startRedis();
     const listener = { packet() {}, peerGone() {}, lost() {} };
-    const lease = new Lease({ url, prefix: 'p', leaseMs: LONG_LEASE_MS }, listener);
+    const lease = new Lease(
+      { url, sentinels: [], replicas: 0, prefix: 'p', leaseMs: LONG_LEASE_MS },
+      listener,
+    );
     await lease.acquire('');
     await lease.claim('room');
     const append = (index) => lease.runOnJournal('appendToJournal', 'room', 60_000, index, 'x');

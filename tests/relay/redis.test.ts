@@ -1,10 +1,12 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer as createTlsServer } from 'node:tls';
 import { inspect } from 'node:util';
 import { createInvite } from 'pq-conclave';
 import { createRelay } from 'pq-conclave/relay';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { fromRoot } from '../../scripts/support/paths.js';
 import { Lease } from '../../server/cluster/lease.js';
 import { CLOSE } from '../../src/wire/close-codes.js';
 import { ROOM_ID_LABEL } from '../../src/wire/limits.js';
@@ -43,7 +45,10 @@ const shortLife = bundledProgram('tests/relay/support/short-life.ts');
 async function acquireLease(url: string) {
   const causes: string[] = [];
   const listener = { packet() {}, peerGone() {}, lost: (cause: string) => causes.push(cause) };
-  const lease = new Lease({ url, prefix: 'p', leaseMs: LONG_LEASE_MS }, listener);
+  const lease = new Lease(
+    { url, sentinels: [], replicas: 0, prefix: 'p', leaseMs: LONG_LEASE_MS },
+    listener,
+  );
   onTestFinished(() => lease.resign());
   await lease.acquire('');
   return { lease, causes };
@@ -233,6 +238,45 @@ describe('relays on one Redis', () => {
     expect(unreachable).toEqual(failure('connection-failed', 'ECONNREFUSED'));
     expect(REDIS_PASSWORD).toContain('horse');
     expect(inspect([refused, unreachable], { depth: null })).not.toContain('horse');
+  });
+
+  test('a user with only the rights that the manual lists is enough, and the log stays JSON', async () => {
+    const { url, port } = await startRedis();
+    const [, rights] = /^user conclave on >\S+ (.+)$/m.exec(
+      readFileSync(fromRoot('docs/relay.md'), 'utf8'),
+    );
+    const redis = inspector(url);
+    await redis.acl('SETUSER', 'conclave', 'on', '>secret', ...rights.split(' '));
+    const args = ['--redis', `redis://conclave:secret@127.0.0.1:${port}/1`];
+    const [owner, other] = await Promise.all([command.listen(args), command.listen(args)]);
+    const members = await gather([owner.url, other.url, other.url]);
+    owner.signal('SIGTERM');
+    await other.printed(/room restored/);
+    await expectAllHear(members.slice(1), 'restored');
+    expect(rights).not.toMatch(/info|@/);
+    expect(await redis.acl('LOG')).toEqual([]);
+    const lines = (owner.output() + other.output()).trim().split('\n');
+    expect(lines.map((line) => JSON.parse(line)).filter(({ level }) => level > 30)).toEqual([]);
+  });
+
+  test('a password that Redis does not need leaves the log JSON', async () => {
+    const { url } = await startRedis(undefined, { requirepass: '' });
+    const lines = (await command.listen(['--redis', url])).output().trim().split('\n');
+    expect(lines.map((line) => JSON.parse(line).msg)).toEqual(['lease acquired', 'listening']);
+  });
+
+  test('a relay waits for a Redis that is still loading its data', async () => {
+    const { url } = await startRedis(undefined, {
+      'enable-debug-command': 'yes',
+      'key-load-delay': 20_000,
+      'loading-process-events-interval-bytes': 1024,
+    });
+    const [redis, watcher] = [inspector(url), inspector(url)];
+    for (let i = 0; i < 100; i++) await redis.set(`key ${i}`, randomBytes(1024));
+    const reloaded = redis.debug('RELOAD');
+    await eventually(() => expect(watcher.ping()).rejects.toThrow('LOADING'));
+    expect((await startRelay({ redis: url })).healthy).toBe(true);
+    await reloaded;
   });
 
   test('a process exits by itself after close', async () => {

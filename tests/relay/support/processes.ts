@@ -22,7 +22,7 @@ export { freePort };
 
 export function start(program: string, args: string[], env: Record<string, string> = {}) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(CONCLAVE_|PORT$)/.test(name),
+    ([name]) => !/^(CONCLAVE_|KUBERNETES_|PORT$)/.test(name),
   );
   const child = spawn(program, args, { env: { ...Object.fromEntries(inherited), ...env } });
   let output = '';
@@ -85,7 +85,9 @@ export function relayCommand() {
 
 export const REDIS_PASSWORD = 'correct/horse:battery';
 
-export async function startRedis(port?: number, more = {}) {
+export const REDIS_SERVER = process.env.CONCLAVE_TEST_REDIS_SERVER ?? 'redis-server';
+
+export async function startRedis(port?: number, more = {}, program = REDIS_SERVER) {
   port ??= await freePort();
   const settings = {
     port,
@@ -96,7 +98,7 @@ export async function startRedis(port?: number, more = {}) {
     ...more,
   };
   const child = start(
-    process.env.CONCLAVE_TEST_REDIS_SERVER ?? 'redis-server',
+    program,
     Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]),
   );
   const [outcome] = await child.printed(/Ready to accept connections|Bad directive/);
@@ -114,13 +116,18 @@ export function inspector(url: string) {
   return client;
 }
 
-/** Resolves to nothing if this redis-server was built without TLS. */
-export async function startTlsRedis() {
+export function certificateFiles() {
   const folder = temporaryFolder();
   const [certFile, keyFile] = ['cert.pem', 'key.pem'].map((name) => path.join(folder, name));
   const { cert, key } = selfSigned();
   writeFileSync(certFile, cert);
   writeFileSync(keyFile, key);
+  return { certFile, keyFile };
+}
+
+/** Resolves to nothing if this redis-server was built without TLS. */
+export async function startTlsRedis() {
+  const { certFile, keyFile } = certificateFiles();
   const port = await freePort();
   const redis = await startRedis(port, {
     port: 0,
