@@ -4,7 +4,7 @@ import tseslint from 'typescript-eslint';
 import { layerRules } from './scripts/lint/layers.js';
 
 export default defineConfig(
-  globalIgnores(['build/', 'dist/', 'src/*/generated/']),
+  globalIgnores(['build/', 'dist/', 'examples/*/dist/', 'src/*/generated/']),
   js.configs.recommended,
   {
     ignores: ['tests/**'],
@@ -21,7 +21,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.ts', '**/*.tsx'],
     ignores: ['tests/**'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],

@@ -1,11 +1,10 @@
 // Every JavaScript example that is not for browsers, in a process of its own on the built package.
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { fromRoot } from '../../scripts/support/paths.js';
 import { startRelay } from '../relay/support/members.js';
 import { start, temporaryFolder } from '../relay/support/processes.js';
+import { writeApp } from './support/app.js';
 import { nodeExamples, onlyExample, withRelay } from './support/examples.js';
 import { instrument } from './support/instrument.js';
 
@@ -30,12 +29,8 @@ const SCENES = new Map(
 async function run(code: string, scene?: string) {
   const { url } = await startRelay();
   const app = temporaryFolder();
-  mkdirSync(path.join(app, 'node_modules'));
-  symlinkSync(fromRoot(), path.join(app, 'node_modules/pq-conclave'), 'junction');
-  for (const name of ['node_modules/hpke', 'node_modules/jose'])
-    symlinkSync(fromRoot(name), path.join(app, name), 'junction');
+  writeApp(app, { 'example.mjs': instrument(withRelay(code, url)) });
   const file = path.join(app, 'example.mjs');
-  writeFileSync(file, instrument(withRelay(code, url)));
 
   const args = [RUNNER, pathToFileURL(file).href, ...(scene ? [scene] : [])];
   const child = start(process.execPath, args, { TEST_RELAY: url });

@@ -20,13 +20,25 @@ export function onlyExample(language: string, section: string): Example {
 
 export const named = (name: keyof typeof NAMED) => onlyExample(NAMED[name][0], NAMED[name][1]);
 
-const taken = Object.keys(NAMED).map(named);
+export const examplesOf = (name: string) => [...pages.find((it) => it.name === name)!.examples];
+
+/** Each of these pages has a spec that runs all of its examples. */
+const [tutorial, recipes] = ['docs/tutorial.md', 'docs/recipes.md'].map(examplesOf);
+
+const taken = [...Object.keys(NAMED).map(named), ...tutorial, ...recipes];
 const others = examples.filter((example) => !taken.includes(example));
 
 export const nodeExamples = others.filter(({ language }) => language === 'js');
 export const shellExamples = others.filter(({ language }) => language === 'sh');
 /** A `text` block is a formula or a program's output. */
 export const unclaimed = others.filter(({ language }) => !['js', 'sh', 'text'].includes(language));
+
+const FOR_NODE_ALONE = /from '(node:|pq-conclave\/relay)|^\/\/ In Node\b/;
+
+/** What a reader might give to a bundler. The tutorial's files import each other, so its spec builds them. */
+export const pageScripts = examples.filter(
+  (it) => it.language === 'js' && !FOR_NODE_ALONE.test(it.code) && !tutorial.includes(it),
+);
 
 /** Puts the test's relay in place of every WebSocket URL. */
 export const withRelay = (code: string, url: string) => code.replace(/wss?:\/\/[^\s'"`]+/g, url);

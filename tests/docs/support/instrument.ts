@@ -25,7 +25,12 @@ const namesIn = (name: ts.BindingName): string[] =>
     ? [name.text]
     : name.elements.flatMap((it) => (ts.isBindingElement(it) ? namesIn(it.name) : []));
 
-export function instrument(code: string) {
+/** For bundlers that have no top-level await, an example's body may be in a `main` that it calls. */
+const withoutMain = (code: string) =>
+  code.replace(/^async function main\(\) \{\n(.*)\n\}\n+main\(\);$/ms, '$1');
+
+export function instrument(example: string) {
+  const code = withoutMain(example);
   const source = ts.createSourceFile('example.js', code, ts.ScriptTarget.Latest, true);
   const insertions: [number, string][] = [];
   const stated: string[] = [];

@@ -45,7 +45,11 @@ export async function parsePage(name: string, text: string) {
 }
 
 export const pages = await Promise.all(
-  [fromRoot('README.md'), fromRoot('SECURITY.md'), ...filesUnder(fromRoot('docs'))]
+  [
+    fromRoot('README.md'),
+    fromRoot('SECURITY.md'),
+    ...['docs', 'examples'].flatMap((folder) => filesUnder(fromRoot(folder))),
+  ]
     .filter((file) => file.endsWith('.md'))
     .map((file) => {
       const name = path.relative(fromRoot(), file).replaceAll(path.sep, '/');

@@ -39,6 +39,9 @@ export async function checkProjectCommand(line: string) {
   const [, variables, command] = /^((?:\w+=\S+ )*)(.*)$/.exec(line)!;
   for (const name of variables.match(/\w+(?==)/g) ?? []) expectVariableIsRead(name);
 
+  // The tutorial's spec packs.
+  if (command === 'npm pack') return;
+
   const npm = /^npm (?:(start|test)|run (\S+))(?: -- (.+))?$/.exec(command);
   if (npm) expect(Object.keys(manifest.scripts)).toContain(npm[1] ?? npm[2]);
   const expanded = npm ? `${manifest.scripts[npm[1] ?? npm[2]]} ${npm[3] ?? ''}` : command;

@@ -9,7 +9,10 @@ import { toolPath } from '../../../scripts/support/tools.js';
 import { expect, specifiers, test } from '../support/fixtures.js';
 
 const EXPECTED_FILES = [
-  /^(package\.json|README\.md|LICENSE|dist\/THIRD-PARTY-LICENSES\.txt)$/,
+  /^(package\.json|(README|SECURITY)\.md|LICENSE|dist\/THIRD-PARTY-LICENSES\.txt)$/,
+  /^docs\/.+\.(md|json|png|svg)$/,
+  /^examples\/\w+\/(src\/)?([\w.-]+\.(md|html|css|tsx?)|package\.json)$/,
+  /^model\/[\w-]+\.vp$/,
   /^dist\/((src|server|cli)\/.+|media-worker)\.(c?js|d\.c?ts)$/,
   /^dist\/browser\/.+\.js$/,
   /^dist\/wasm\/[\w-]+\.wasm$/,
