@@ -19,7 +19,7 @@ const foldersBelow = {
   pair: [...primitives, 'exchange', 'identity'],
   research: protocols,
   storage: ['base', 'core', 'group', 'identity'],
-  media: ['base', 'core', 'identity', 'room'],
+  media: ['base', 'core', 'wire', 'identity', 'room'],
 };
 const relayLayers = ['base', 'wire'];
 const layers = Object.keys(foldersBelow);

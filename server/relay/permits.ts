@@ -26,7 +26,7 @@ function turnServer(
 ): IceServer {
   const username = `${now + ttlSeconds}:${memberId}`;
   const credential = createHmac('sha1', secret).update(username).digest('base64');
-  return { urls: [...urls], username, credential };
+  return { urls: [urls].flat(), username, credential };
 }
 
 /** The hub answers in the turn in which it decides, and jose signs only asynchronously. */

@@ -42,6 +42,8 @@ export const MAX_METADATA_BYTES = 4096;
 export const MAX_FORMER_IDS = 16;
 /** A version 2 nonce is this much of the details' digest, and then a mark that says so. */
 const NONCE_DIGEST_BYTES = 12;
+/** The key under which a member keeps its `formerIds`, out of the app's sight. */
+export const FORMER_IDS = /* @__PURE__ */ Symbol.for('pq-conclave.formerIds');
 const MAX_NAME_BYTES = 255;
 
 // The counters under which a card's key seals its records.
@@ -216,12 +218,13 @@ export function openCard(
     if (!details) return undefined;
   }
   const digest = memberIdOf(sealed);
-  const member = Object.freeze({
+  const member = {
     id: toHex(digest),
     name: decodeText(name),
     fingerprint: formatFingerprint(fingerprint),
     ...(details?.metadata !== undefined && { metadata: details.metadata }),
-  });
+  };
+  Object.freeze(Object.defineProperty(member, FORMER_IDS, { value: details?.formerIds }));
   return { member, details, nonce, fingerprint, digest };
 }
 

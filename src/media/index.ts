@@ -1,5 +1,5 @@
 export { createCall } from './call.js';
-export { createLiveKitKeyProvider, type LiveKitOptions } from './livekit.js';
+export { createLiveKitKeyProvider, type LiveKitGuard, type LiveKitOptions } from './livekit.js';
 export type {
   Call,
   CallEvents,

@@ -2,22 +2,34 @@
 import { type Bytes, wipe } from '../base/bytes.js';
 import { checkOptionalFunction, checkOptions, checkText, wrongType } from '../base/checks.js';
 import { systemClock } from '../base/clock.js';
-import { type Member, throwUncaught } from '../base/errors.js';
+import { ConclaveError, type Member, throwUncaught } from '../base/errors.js';
 import { randomBytes } from '../base/random.js';
 import type { EpochKeys } from '../room/machine/effects.js';
 import type { Room } from '../room/types.js';
 import { checkOpenRoom, followKeys } from './follow-keys.js';
 import { HeldEpochs } from './held-epochs.js';
+import { guardLiveKitRoom } from './livekit-guard.js';
+import { Identities } from './livekit-identities.js';
 
 export interface LiveKitOptions {
   /** A member's participant identity in LiveKit. By default it is the member's fingerprint. */
   identityOf?: (member: Member) => string;
 }
 
+export interface LiveKitGuard {
+  /**
+   * Call it with LiveKit's `Room` before that connects. It then plays no unencrypted track, delivers
+   * no unencrypted data, and holds its data back while there is no key to send it under.
+   */
+  guard(liveKit: object): void;
+}
+
 const EXPORT_LABEL = 'pq-conclave/1/media/livekit/';
 const KEY_BYTES = 32;
 /** LiveKit cannot be told to drop a key or to stop sending, so it is given keys that nobody has. */
 const NO_KEY_INDEX = 255;
+/** As long as a seat outlives its connection by default. */
+const HOLD_DATA_MS = 120_000;
 const PROVIDER_OPTIONS = {
   sharedKey: false,
   ratchetWindowSize: 0,
@@ -54,7 +66,10 @@ const keyOfNobody = (): Promise<CryptoKey> => importMaterial(randomBytes(KEY_BYT
 /** LiveKit's key ring as it should be. Changes reach LiveKit in the order they are made. */
 class KeyRing {
   readonly #provider: Emitter;
-  readonly #self: string;
+  /** Every identity that LiveKit may know this member by, and has been given a key to send under. */
+  #selves: readonly string[];
+  readonly #waiters = new Set<(failure?: ConclaveError) => void>();
+  #isClosed = false;
   readonly #owners = new Map<number, EpochRing>();
   readonly #infos = new Map<string, KeyInfo>();
   #sendIndex = NO_KEY_INDEX;
@@ -62,7 +77,7 @@ class KeyRing {
 
   constructor(provider: Emitter, self: string) {
     this.#provider = provider;
-    this.#self = self;
+    this.#selves = [self];
     // LiveKit reads these when it connects. Its own versions never forget a key.
     Object.assign(provider, {
       getKeys: () => [...this.#infos.values()],
@@ -80,15 +95,46 @@ class KeyRing {
     if (epoch.keyIndex !== this.#sendIndex) this.#install(epoch);
   }
 
-  sendUnder(epoch: EpochRing): void {
+  sendUnder(epoch: EpochRing, selves: readonly string[]): void {
     this.#install(epoch);
     this.#sendIndex = epoch.keyIndex;
-    this.#publish(this.#self, epoch.keyIndex, epoch.keys.get(this.#self) ?? keyOfNobody(), 'send');
+    for (const self of new Set([...selves, ...this.#selves])) {
+      const key = selves.includes(self) ? epoch.keys.get(self) : undefined;
+      if (key) this.#publish(self, epoch.keyIndex, key, 'send');
+      else this.#publish(self, NO_KEY_INDEX, keyOfNobody(), 'send');
+    }
+    this.#selves = selves;
+    for (const wake of this.#waiters) wake();
   }
 
   stopSending(): void {
     this.#sendIndex = NO_KEY_INDEX;
-    this.#publish(this.#self, NO_KEY_INDEX, keyOfNobody(), 'send');
+    for (const self of this.#selves) this.#publish(self, NO_KEY_INDEX, keyOfNobody(), 'send');
+  }
+
+  /** With `isAfterNext`, a key that is being sent under now does not count. */
+  async untilSending(isAfterNext: boolean): Promise<void> {
+    if (isAfterNext || this.#sendIndex === NO_KEY_INDEX) {
+      await new Promise<void>((resolve, reject) => {
+        const wake = (failure?: ConclaveError): void => {
+          this.#waiters.delete(wake);
+          cancel();
+          if (failure) reject(failure);
+          else resolve();
+        };
+        const cancel = systemClock.after(HOLD_DATA_MS, () => {
+          wake(new ConclaveError('missing-key', `There has been no key for ${HOLD_DATA_MS} ms`));
+        });
+        this.#waiters.add(wake);
+        if (this.#isClosed) this.close();
+      });
+    }
+    await this.#published;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    for (const wake of this.#waiters) wake(new ConclaveError('closed', 'The room is closed'));
   }
 
   wipe(epoch: EpochRing): void {
@@ -124,12 +170,13 @@ class KeyRing {
   }
 }
 
-function keysOf(epoch: EpochKeys, identityOf: (member: Member) => string): EpochRing {
+function keysOf(epoch: EpochKeys, identities: Identities): EpochRing {
   const keys = new Map<string, Promise<CryptoKey>>();
   for (const member of epoch.members) {
     try {
-      const identity = identityOf(member);
-      keys.set(identity, importMaterial(epoch.exportKey(EXPORT_LABEL + identity, KEY_BYTES)));
+      for (const identity of identities.of(member)) {
+        keys.set(identity, importMaterial(epoch.exportKey(EXPORT_LABEL + identity, KEY_BYTES)));
+      }
     } catch (error) {
       throwUncaught(error);
     }
@@ -145,7 +192,7 @@ export async function createLiveKitKeyProvider<Provider extends { getKeys(): unk
   room: Room,
   BaseKeyProvider: new (options: typeof PROVIDER_OPTIONS) => Provider,
   options: LiveKitOptions = {},
-): Promise<Provider> {
+): Promise<Provider & LiveKitGuard> {
   checkOpenRoom(room);
   checkOptions('options', options, ['identityOf']);
   checkOptionalFunction('identityOf', options.identityOf);
@@ -161,9 +208,10 @@ export async function createLiveKitKeyProvider<Provider extends { getKeys(): unk
 
   const provider = new BaseKeyProvider(PROVIDER_OPTIONS);
   const ring = new KeyRing(provider as unknown as Emitter, identityOf(room.self));
+  const identities = new Identities(identityOf);
   const epochs = new HeldEpochs<EpochRing>(systemClock, ring);
   const receive = (epoch: EpochKeys): EpochRing => {
-    const keys = keysOf(epoch, identityOf);
+    const keys = keysOf(epoch, identities);
     ring.receiveUnder(keys);
     return keys;
   };
@@ -176,11 +224,21 @@ export async function createLiveKitKeyProvider<Provider extends { getKeys(): unk
     begin: (epoch) => epochs.begin(epoch.id, () => receive(epoch)),
     send(epoch, validForMs): void {
       const keys = epochs.send(epoch.id, validForMs);
-      if (keys) ring.sendUnder(keys);
+      if (keys) ring.sendUnder(keys, identities.known(room.self));
     },
     pause: () => epochs.pause(),
-    close: () => epochs.close(),
+    close(): void {
+      epochs.close();
+      ring.close();
+    },
   });
   await ring.published;
-  return provider;
+  const guard = (liveKit: object): void => {
+    guardLiveKitRoom(liveKit, {
+      untilSending: () => ring.untilSending(false),
+      untilCaughtUp: () => ring.untilSending(room.status === 'reconnecting'),
+      isKeyOfNobody: (keyIndex) => keyIndex === NO_KEY_INDEX,
+    });
+  };
+  return Object.assign(provider, { guard });
 }

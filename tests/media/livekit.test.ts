@@ -1,5 +1,5 @@
 import { BaseKeyProvider, KeyProviderEvent } from 'livekit-client';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { createLiveKitKeyProvider } from '../../src/media/index.js';
 import { failure } from '../support/failure.js';
 import { replaceSystemClock } from '../support/system-clock.js';
@@ -90,6 +90,52 @@ test('without a safe key, media goes under a key that nobody else has', async ()
     { participantIdentity: 'Ada', keyIndex: 255, isCurrent: true },
   ]);
   expect(bo.find('Ada', 255)).toBeUndefined();
+});
+
+describe.each([1, 2])('with an identity for each seat, on wire version %i', (wire) => {
+  async function reseat() {
+    const world = await World.create({ wire });
+    replaceSystemClock(world.clock);
+    const [ada, bo] = await world.gather('Ada', 'Bo');
+    const provide = ({ room }) =>
+      createLiveKitKeyProvider(room, BaseKeyProvider, { identityOf: ({ id }) => id });
+    const [sender, ...receivers] = [await provide(ada), await provide(bo)];
+    const sendKeys = new Map();
+    sender.on(KeyProviderEvent.SetKey, (info, isCurrent) => {
+      if (isCurrent) sendKeys.set(info.participantIdentity, info);
+    });
+    const oldId = ada.room.self.id;
+    ada.goOffline(world, 150_000);
+    await world.clock.advance(150_000);
+    await world.converge();
+    // Only cards of version 2 tell a newcomer of earlier seats.
+    if (wire === 2) receivers.push(await provide(await world.join('Cy')));
+    await world.clock.advance(2000);
+    return { world, ada, receivers, sendKeys, ids: [oldId, ada.room.self.id] };
+  }
+
+  test('the others read a member that takes a new seat, under its old identity or its new', async () => {
+    const { receivers, sendKeys, ids } = await reseat();
+    expect(ids[0]).not.toBe(ids[1]);
+    await vi.waitFor(async () => {
+      for (const id of ids) {
+        const sent = sendKeys.get(id);
+        for (const receiver of receivers) {
+          const held = receiver
+            .getKeys()
+            .find((it) => it.participantIdentity === id && it.keyIndex === sent.keyIndex);
+          expect(await digestOf(held)).toBe(await digestOf(sent));
+        }
+      }
+    }, 50_000);
+  });
+
+  test('it stops sending under both', async () => {
+    const { world, ada, sendKeys, ids } = await reseat();
+    await until(() => ids.every((id) => sendKeys.get(id)?.keyIndex < 255));
+    await world.finish(ada.room.leave());
+    await until(() => ids.every((id) => sendKeys.get(id).keyIndex === 255));
+  });
 });
 
 test('every key is gone once the room closes', async () => {

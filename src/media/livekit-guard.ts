@@ -1,0 +1,102 @@
+// Makes an app's own LiveKit room play and deliver only what decrypts, and hold its data while
+// there is no key. LiveKit has no options for these, so this wraps methods of its engine.
+import { wrongType } from '../base/checks.js';
+
+/** The state of a key provider. */
+export interface KeyWatch {
+  /** Resolves once LiveKit sends under a key that the others have. */
+  untilSending(): Promise<void>;
+  isKeyOfNobody(keyIndex: number): boolean;
+  /** Resolves once LiveKit has the keys that this member missed while it was cut off. */
+  untilCaughtUp(): Promise<void>;
+}
+
+interface Engine {
+  readonly e2eeManager?: Manager;
+  emit: (event: string, ...args: unknown[]) => boolean;
+}
+
+interface Manager {
+  setupEngine: (engine: Engine) => void;
+  encryptData: (data: Uint8Array) => Promise<{ keyIndex: number }>;
+  handleEncryptedData: (...args: unknown[]) => Promise<{ payload: Uint8Array }>;
+}
+
+interface Publication {
+  readonly trackInfo?: { encryption: number };
+}
+
+interface LiveKitRoom {
+  readonly engine?: Engine;
+  readonly state?: string;
+  prependListener(event: string, listener: (track: unknown, it: Publication) => void): unknown;
+}
+
+/** Values of LiveKit's `Encryption_Type`. */
+const [UNENCRYPTED, AES_GCM] = [0, 1];
+
+function holdOutgoingData(manager: Manager, keys: KeyWatch): void {
+  const encrypt = manager.encryptData.bind(manager);
+  manager.encryptData = async (data): ReturnType<typeof encrypt> => {
+    for (;;) {
+      await keys.untilSending();
+      const sealed = await encrypt(data);
+      if (!keys.isKeyOfNobody(sealed.keyIndex)) return sealed;
+    }
+  };
+}
+
+/** LiveKit reads one packet at a time, so those behind a packet that waits keep their order. */
+function holdIncomingData(manager: Manager, keys: KeyWatch): void {
+  const decrypt = manager.handleEncryptedData.bind(manager);
+  manager.handleEncryptedData = (...args): ReturnType<typeof decrypt> =>
+    decrypt(...args).catch(async () => {
+      await keys.untilCaughtUp();
+      return decrypt(...args);
+    });
+}
+
+/**
+ * A packet's own word on whether it was encrypted comes from the server. But the engine announces
+ * a decrypted packet in the same turn in which it reads the plaintext, and no other packet then.
+ */
+function dropPlainData(manager: Manager, firstEngine: Engine): void {
+  let isDecrypted = false;
+  const decrypt = manager.handleEncryptedData.bind(manager);
+  manager.handleEncryptedData = async (...args): ReturnType<typeof decrypt> => {
+    const { payload } = await decrypt(...args);
+    return {
+      get payload(): Uint8Array {
+        isDecrypted = true;
+        queueMicrotask(() => (isDecrypted = false));
+        return payload;
+      },
+    };
+  };
+  const filter = (engine: Engine): void => {
+    const emit = engine.emit.bind(engine);
+    engine.emit = (event, ...args): boolean =>
+      (event !== 'dataPacketReceived' || isDecrypted) && emit(event, ...args);
+  };
+  const setUp = manager.setupEngine.bind(manager);
+  manager.setupEngine = (engine): void => {
+    filter(engine);
+    setUp(engine);
+  };
+  filter(firstEngine);
+}
+
+export function guardLiveKitRoom(value: unknown, keys: KeyWatch): void {
+  const liveKit = value as LiveKitRoom | undefined;
+  const engine = liveKit?.engine;
+  if (!engine?.e2eeManager || liveKit?.state !== 'disconnected') {
+    throw wrongType('liveKit', 'a LiveKit Room with `encryption` that has yet to connect', value);
+  }
+  holdOutgoingData(engine.e2eeManager, keys);
+  holdIncomingData(engine.e2eeManager, keys);
+  dropPlainData(engine.e2eeManager, engine);
+  // Ahead of LiveKit's own listener, which would let such a track's frames pass as they are.
+  liveKit.prependListener('trackSubscribed', (_track, { trackInfo }) => {
+    if (trackInfo?.encryption === UNENCRYPTED) trackInfo.encryption = AES_GCM;
+  });
+}
