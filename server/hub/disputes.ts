@@ -23,7 +23,7 @@ export class Disputes {
   readonly #parts: TableParts;
   readonly #seating: Seating;
   /** When the first vote against each seat came. */
-  readonly #openedAt = new WeakMap<Occupant, number>();
+  readonly #openedAt = new Map<Occupant, number>();
 
   constructor(parts: TableParts, seating: Seating) {
     this.#parts = parts;
@@ -34,7 +34,8 @@ export class Disputes {
     if (table.isGathering) return;
     const now = this.#parts.environment.clock.now();
     const votes = this.#countVotes(table);
-    for (const occupant of table.seats) if (!votes.has(occupant)) this.#openedAt.delete(occupant);
+    for (const target of this.#openedAt.keys())
+      if (target.hasLeft || (target.table === table && !votes.has(target))) this.#openedAt.delete(target);
     for (const [target, all] of [...votes].sort(([a], [b]) => b.seat - a.seat)) {
       const against = all.filter(({ by }) => by.table === table);
       if (target.table !== table || against.length === 0) continue;
@@ -79,6 +80,7 @@ export class Disputes {
   #countVotes(table: Table): Map<Occupant, Vote[]> {
     const votes = new Map<Occupant, Vote[]>();
     for (const by of table.seats) {
+      if (by.qualms.size === 0) continue;
       for (const target of by.qualms) {
         if (by.table !== table || target.table !== table) continue;
         const { verdict, hasVeto = false } = by.viewOf(target);

@@ -10,7 +10,9 @@ import { type HubEnvironment, Violation } from './types.js';
 /** How many times within the room's maximum epoch age each seat key is replaced. */
 const RENEWALS_PER_AGE = 8;
 /** Offers that an officer may have unanswered while no attempt needs them. */
-const OFFERS_AHEAD = 16;
+const LEAST_OFFERS_AHEAD = 16;
+/** About what a signing key and a seat key of the default suite take. */
+const OFFER_BYTES = 7000;
 const MAX_RECORD_BYTES = 32 * 1024;
 
 interface Challenge extends Pick<SeatKey, 'challenge' | 'challengedAt' | 'provenTo'> {
@@ -115,20 +117,28 @@ export class KeyDesk {
   }
 
   offersOut(officer: Occupant): number {
-    return this.#unanswered.get(officer)?.size ?? 0;
+    return this.#unanswered.has(officer) ? this.#unansweredBy(officer).size : 0;
   }
 
-  /** Offers an officer the seat keys that it has not seen: a few at a time, unless it needs them now. */
-  offer(officer: Occupant, seats: readonly Occupant[], isUrgent = false): void {
-    const unanswered = entryOf(this.#unanswered, officer, () => new Set<Occupant>());
-    for (const other of unanswered) if (other.hasLeft) unanswered.delete(other);
-    if (!isUrgent && unanswered.size > OFFERS_AHEAD / 2) return;
-    for (const other of seats) {
-      if (!isUrgent && unanswered.size >= OFFERS_AHEAD) return;
-      if (other === officer || !other.seatKey) continue;
-      if (officer.views.get(other)?.offered === other.seatKey) continue;
-      unanswered.add(other);
-      this.#offerOne(officer, other);
+  /** Offers an officer a seat's key, unless it has seen that one. */
+  offer(officer: Occupant, owner: Occupant): void {
+    if (owner === officer || !owner.seatKey) return;
+    if (officer.views.get(owner)?.offered === owner.seatKey) return;
+    entryOf(this.#unanswered, officer, () => new Set()).add(owner);
+    this.#offerOne(officer, owner);
+  }
+
+  /** Takes as many from `backlog` as the officer gets through in a moment, so that nothing waits long behind them. */
+  offerSome(officer: Occupant, backlog: Set<Occupant>): void {
+    if (backlog.size === 0) return;
+    const unanswered = this.#unansweredBy(officer);
+    const windowBytes = officer.mailbox.window.bytesAt(this.#environment.clock.now());
+    const limit = Math.max(LEAST_OFFERS_AHEAD, windowBytes / OFFER_BYTES);
+    if (unanswered.size > limit / 2) return;
+    for (const owner of backlog) {
+      if (unanswered.size >= limit) return;
+      backlog.delete(owner);
+      this.offer(officer, owner);
     }
   }
 
@@ -146,6 +156,12 @@ export class KeyDesk {
     if (opening.length === 0) return;
     owner.introduce(officer);
     owner.send({ type: 'opening', seat: officer.seat, purpose: 'handOver', opening });
+  }
+
+  #unansweredBy(officer: Occupant): Set<Occupant> {
+    const unanswered = entryOf(this.#unanswered, officer, () => new Set<Occupant>());
+    for (const owner of unanswered) if (owner.hasLeft) unanswered.delete(owner);
+    return unanswered;
   }
 
   #offerOne(officer: Occupant, owner: Occupant): void {

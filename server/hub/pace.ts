@@ -78,6 +78,13 @@ export class Pace {
     this.#pauseFor(SEAT_KEY_WAIT_MS);
   }
 
+  /** Whether a late keeper has just been heard, and has not used up the longest time for a round. */
+  isStillWorking({ pulse }: Occupant): boolean {
+    const { clock, limits } = this.#environment;
+    const now = clock.now();
+    return now - pulse.heardAt < ROUND_MS && now - this.#startedAt < limits.roundTimeoutMs;
+  }
+
   hasGivenUpOn({ link, awaySince }: Occupant): boolean {
     return !link && this.#environment.clock.now() - (awaySince ?? Infinity) >= STRICT_AWAY_MS;
   }

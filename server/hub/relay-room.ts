@@ -26,9 +26,14 @@ const TICK_MS = 400;
 /** A page that closes says so in its close code, but so does a proxy that restarts. */
 const GOING_AWAY_MS = 1000;
 
-function keyFanOut(joins: readonly Occupant['join'][]): number {
-  const keyBytes = joins.reduce((total, { kemKey }) => total + kemKey.length, 0);
-  return keyBytes * joins.filter((join) => join.needsEveryKemKey).length;
+function keyFanOut(seated: Iterable<Occupant>, newcomer: Join): number {
+  let keyBytes = newcomer.kemKey.length;
+  let takers = Number(newcomer.needsEveryKemKey);
+  for (const { join } of seated) {
+    keyBytes += join.kemKey.length;
+    takers += Number(join.needsEveryKemKey);
+  }
+  return keyBytes * takers;
 }
 
 /** A room's parts, as its journal reads them and fills them again. */
@@ -158,7 +163,7 @@ export class RelayRoom {
       this.#vetting.resume(occupant);
       this.#environment.observer.seatResumed?.();
     } else {
-      this.#keys.challenge(occupant, this.#seating.main?.officers ?? []);
+      this.#keys.challenge(occupant, this.#seating.main?.officers.sitting ?? []);
     }
     this.#proceedSoon();
     return occupant;
@@ -227,10 +232,11 @@ export class RelayRoom {
     this.#permits.forget(occupant);
     occupant.vacate(code, this.#environment.clock.now());
     for (const other of this.#occupants.values()) {
+      if (!other.views.delete(occupant)) continue;
       other.qualms.delete(occupant);
       other.marked.delete(occupant);
       // Those with the seat in their roster hear of it from their table.
-      if (other.views.delete(occupant) && !other.isOld && !other.known?.holds(occupant)) {
+      if (!other.isOld && !other.known?.holds(occupant)) {
         other.send({ type: 'departed', seat, closeCode: code });
       }
     }
@@ -252,10 +258,7 @@ export class RelayRoom {
     if (this.size >= capacity || this.#nextSeat > MAX_SEAT) {
       throw new Violation(CLOSE.roomFull, `a room holds at most ${capacity} members`);
     }
-    if (
-      keyFanOut([...Array.from(this.#occupants.values(), (it) => it.join), join]) >
-      MAX_KEY_FAN_OUT_BYTES
-    ) {
+    if (keyFanOut(this.#occupants.values(), join) > MAX_KEY_FAN_OUT_BYTES) {
       throw new Violation(CLOSE.roomFull, 'too many members who each need every public key');
     }
     return this.#enrol(
@@ -307,7 +310,7 @@ export class RelayRoom {
       case 'open': {
         const owner = this.#occupants.get(frame.seat);
         if (owner) this.#keys.open(occupant, owner, frame.opening);
-        if (table?.officers.includes(occupant)) this.#keys.offer(occupant, table.seats);
+        table?.officers.offerTo(occupant);
         return;
       }
       case 'post':
@@ -393,7 +396,7 @@ export class RelayRoom {
   #renewSeatKeys({ seats, officers }: Table, now: number): void {
     const ageMs = roomAgeOf(seats);
     for (const occupant of seats) {
-      if (this.#keys.isDue(occupant, ageMs)) this.#keys.challenge(occupant, officers);
+      if (this.#keys.isDue(occupant, ageMs)) this.#keys.challenge(occupant, officers.sitting);
       if (now - (this.#keys.challengedAt(occupant) ?? now) > (3 * ageMs) / 8) {
         this.evict(occupant, CLOSE.expired, 'its seat key is too old for the maximum epoch age');
       }

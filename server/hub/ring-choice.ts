@@ -1,35 +1,7 @@
-// Who keeps, and who is in the ring. None of these choices carries any trust.
+// Who is in the ring. None of these choices carries any trust.
 import type { Occupant } from './occupant.js';
 
 export const MAX_RING_SIZE = 32;
-const OFFICERS = 3;
-/** A member whose keys expire sooner than this makes a poor keeper. */
-const LONG_AGE_MS = 60_000;
-
-/** Lower is better. */
-function unfitness(occupant: Occupant): number {
-  return (
-    (occupant.isKeyed ? 0 : 16) +
-    (occupant.isResponsive ? 0 : 8) +
-    (occupant.hasQualmsAtTable ? 4 : 0) +
-    (occupant.pulse.isQuick ? 0 : 2) +
-    (occupant.join.maxAgeMs >= LONG_AGE_MS ? 0 : 1)
-  );
-}
-
-/** The keeper and then its deputies. Among equals: whoever was late longest ago, is in office, or sat first. */
-export function chooseOfficers(
-  seats: readonly Occupant[],
-  before: readonly Occupant[],
-): Occupant[] {
-  const sitting = before.filter((occupant) => seats.includes(occupant));
-  if (sitting.length === OFFICERS && sitting.every((it) => unfitness(it) === 0)) return sitting;
-  return [...new Set([...sitting, ...seats])]
-    .map((occupant) => ({ occupant, rank: unfitness(occupant) }))
-    .sort((a, b) => a.rank - b.rank || a.occupant.pulse.lateUntil - b.occupant.pulse.lateUntil)
-    .slice(0, OFFICERS)
-    .map(({ occupant }) => occupant);
-}
 
 /** The keeper, then those who asked for the epoch, then those who contributed longest ago. */
 export function chooseRing(seats: readonly Occupant[], keeper: Occupant): Occupant[] {

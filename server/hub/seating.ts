@@ -133,7 +133,7 @@ export class Seating {
     former?.remove(occupant);
     this.#lobby.delete(occupant);
     for (const judge of this.#standing.has(occupant) ? [] : table.seats) {
-      const view = judge.views.get(occupant);
+      const view = judge.marked.size > 0 ? judge.views.get(occupant) : undefined;
       if (view?.verdict === 'asked' || view?.verdict === 'undecided') view.hasVeto = true;
     }
     table.add(occupant);
@@ -141,7 +141,7 @@ export class Seating {
     // A keeper would not trust a seat key that was signed long ago, while the seat waited.
     const { keys } = this.#parts;
     if (occupant.seatKey && keys.isDue(occupant, roomAgeOf(table.seats))) {
-      for (const officer of table.officers) occupant.seatKey.provenTo.delete(officer);
+      for (const officer of table.officers.sitting) occupant.seatKey.provenTo.delete(officer);
     }
   }
 

@@ -9,15 +9,10 @@ import { Board } from './board.js';
 import type { KeyDesk } from './key-desk.js';
 import { keyedOrAll, Lineup } from './lineup.js';
 import type { Occupant } from './occupant.js';
+import { Officers } from './officers.js';
 import { Pace } from './pace.js';
 import type { PostOffice } from './post-office.js';
-import {
-  chooseOfficers,
-  chooseRing,
-  MAX_RING_SIZE,
-  reordered,
-  withoutNewcomers,
-} from './ring-choice.js';
+import { chooseRing, MAX_RING_SIZE, reordered, withoutNewcomers } from './ring-choice.js';
 import { Round } from './round.js';
 import { type AttemptOutcome, type HubEnvironment } from './types.js';
 
@@ -26,6 +21,8 @@ const ANNOUNCE_MS = 1000;
 /** After this many strict attempts without an epoch, newcomers wait until the others have had one. */
 const FRUITLESS_WITH_NEWCOMERS = 2;
 const CUT_SHORT_KEPT = 16;
+/** After this many attempts without an epoch, those who hold pair keys have had their chances. */
+const FRUITLESS_WITH_READY = 6;
 
 /** What the room lends to each of its tables. */
 export interface TableParts {
@@ -50,8 +47,7 @@ export interface TableParts {
 export class Table {
   /** In roster order. */
   seats: readonly Occupant[] = [];
-  /** The keeper, and then its deputies. */
-  officers: readonly Occupant[] = [];
+  readonly officers: Officers;
   readonly board = new Board();
   readonly #parts: TableParts;
   readonly #alarm: Alarm;
@@ -64,22 +60,26 @@ export class Table {
   readonly #needs = new Set<'join' | 'refresh' | 'departure' | 'retry'>();
   #announceAt = Infinity;
   #failures = 0;
+  /** How many of the seats take no hand-over. */
+  #strictSeats = 0;
 
   constructor(parts: TableParts) {
     this.#parts = parts;
+    this.officers = new Officers(parts.keys);
     this.#alarm = new Alarm(parts.environment.clock);
     this.#pace = new Pace(parts.environment);
   }
 
   /** Whether every ring must hold everyone. Members of one room agree on that, unless one lies. */
   get isStrict(): boolean {
-    const count = this.seats.filter(({ join }) => join.needsEveryone).length;
+    const count = this.#strictSeats;
     return count > 0 && (2 * count >= this.seats.length || this.seats.some(({ isOld }) => isOld));
   }
 
   /** Whether anyone is there to let a newcomer in. */
   get isResponsive(): boolean {
-    return keyedOrAll(this.seats).some((occupant) => occupant.isResponsive) || this.isStrict;
+    const isAnyKeyed = this.seats.some(({ isKeyed }) => isKeyed);
+    return this.seats.some((it) => it.isKeyed === isAnyKeyed && it.isResponsive) || this.isStrict;
   }
 
   /** A strict round must have every answer before anyone is judged by it. */
@@ -101,6 +101,8 @@ export class Table {
 
   add(occupant: Occupant): void {
     this.seats = [...this.seats, occupant];
+    this.#strictSeats += Number(occupant.join.needsEveryone);
+    this.officers.noteSeatKey(occupant);
     occupant.table = this;
     occupant.isKeyed = false;
     this.board.showTo(occupant);
@@ -109,7 +111,8 @@ export class Table {
 
   remove(occupant: Occupant): void {
     this.seats = this.seats.filter((other) => other !== occupant);
-    this.officers = this.officers.filter((other) => other !== occupant);
+    this.#strictSeats -= Number(occupant.join.needsEveryone);
+    this.officers.forget(occupant);
     occupant.table = undefined;
     this.#round?.forget(occupant);
     if (occupant.isKeyed || this.#latest?.holds(occupant)) this.#needs.add('departure');
@@ -123,7 +126,7 @@ export class Table {
     // A handed epoch is only as fresh as the seat key that it names.
     if (!this.isStrict && (occupant.wish === 'missed' || !occupant.isPrompt)) {
       occupant.wish = 'missed';
-      this.#parts.keys.challenge(occupant, this.officers);
+      this.#parts.keys.challenge(occupant, this.officers.sitting);
     } else {
       occupant.wish = 'ring';
       this.#needs.add('refresh');
@@ -131,6 +134,7 @@ export class Table {
   }
 
   noteSeatKey(occupant: Occupant): void {
+    this.officers.noteSeatKey(occupant);
     if (occupant.wish === 'missed') {
       occupant.wish = undefined;
       this.#needs.add('retry');
@@ -166,10 +170,11 @@ export class Table {
       return;
     }
     const { isStrict } = this;
-    this.officers = isStrict ? [] : chooseOfficers(this.seats, this.officers);
+    if (isStrict) this.officers.dismiss(() => true);
+    else this.officers.choose(this.seats, this.#pace.fruitless < FRUITLESS_WITH_READY);
     if (!this.#round && this.#needs.size > 0 && this.#pace.resumesAt <= clock.now())
       this.#begin(isStrict);
-    for (const officer of this.officers) this.#parts.keys.offer(officer, this.seats);
+    for (const officer of this.officers.sitting) this.officers.offerTo(officer);
     if (this.#announceAt <= clock.now()) {
       const delayMs = isStrict ? 0 : ANNOUNCE_MS;
       this.#announceAt = announceDepartures(this.seats, clock.now() - delayMs) + delayMs;
@@ -198,7 +203,7 @@ export class Table {
   }
 
   #begin(isStrict: boolean): void {
-    const { environment, keys } = this.#parts;
+    const { environment } = this.#parts;
     const parts = isStrict ? this.#planStrict() : this.#plan();
     if (!parts) return;
     const serial = this.#parts.nextSerial();
@@ -206,9 +211,8 @@ export class Table {
     const lineup = (this.#latest = new Lineup(attemptId, serial, { ...parts, isStrict }));
     const { keeper } = lineup;
     this.#needs.clear();
-    if (keeper) keys.offer(keeper, lineup.roster, true);
     this.#round = new Round(lineup, 1);
-    this.#pace.begin(lineup, keeper ? keys.offersOut(keeper) : 0);
+    this.#pace.begin(lineup, keeper ? this.officers.offerAll(keeper, (it) => lineup.holds(it)) : 0);
     this.#pace.spend(announceAttempt(lineup));
   }
 
@@ -221,7 +225,8 @@ export class Table {
   }
 
   #plan(): Pick<Lineup, 'roster' | 'ring'> | undefined {
-    const { seats, officers } = this;
+    const { seats } = this;
+    const officers = this.officers.sitting;
     const [keeper] = officers;
     const needs = this.#needs;
     if (!keeper || keeper.awaySince !== undefined || keeper.hasQualmsAtTable) return undefined;
@@ -231,11 +236,11 @@ export class Table {
         ? chooseRing(seats, keeper)
         : [keeper];
     // A newcomer outside the ring must first sign the keeper's nonce.
-    const roster = seats.filter(
-      (it) => it.isKeyed || it.seatKey?.provenTo.has(keeper) || ring.includes(it),
-    );
+    const isIncluded = (it: Occupant): boolean =>
+      it.isKeyed || it.seatKey?.provenTo.has(keeper) === true || ring.includes(it);
+    const roster = seats.filter(isIncluded);
     for (const it of seats)
-      if (!it.isKeyed && !roster.includes(it)) this.#parts.keys.challenge(it, officers);
+      if (!isIncluded(it)) this.#parts.keys.challenge(it, officers);
     if (needs.size > 1 || !needs.has('join') || roster.some((it) => !it.isKeyed))
       return { roster, ring };
     needs.clear();
@@ -256,12 +261,9 @@ export class Table {
       return;
     } else if (awaited.size > 0 && (isLate || [...awaited].some(({ link }) => !link))) {
       for (const it of awaited) if (isLate) it.noteLate();
-      // A late keeper goes on, unless another can do better.
       const [keeper] = lineup.ring;
-      const isReplaceable = (): boolean =>
-        keyedOrAll(this.seats).some((it) => it !== keeper && it.isResponsive);
-      if (lineup.ring.length > 1 || !keeper?.link || isReplaceable()) {
-        this.officers = this.officers.filter((it) => !awaited.has(it));
+      if (lineup.ring.length > 1 || !keeper?.link || this.#isReplaceable(keeper)) {
+        this.officers.dismiss((it) => awaited.has(it));
         // Only the last word is missing, so those who have given theirs hold the key.
         const isAgreed = !lineup.keeper && round.count('done') === round.answers.size;
         for (const it of round.answers.keys()) it.isKeyed ||= isAgreed;
@@ -270,6 +272,15 @@ export class Table {
       return;
     }
     if (awaited.size === 0) this.#closeRound(round);
+  }
+
+  /** A late keeper goes on, unless another can do better. */
+  #isReplaceable(keeper: Occupant): boolean {
+    const { seats, officers } = this;
+    const isWorking = this.#pace.isStillWorking(keeper);
+    return keyedOrAll(seats).some(
+      (it) => it !== keeper && (!isWorking || officers.isReady(it, seats)) && it.isResponsive,
+    );
   }
 
   #closeRound(round: Round): void {
@@ -327,7 +338,7 @@ export class Table {
     if (suspects.some(({ isKeyed }) => isKeyed) || verdicts.length === 0) objector.pulse.noteLate();
     for (const it of suspects) {
       it.seatKey?.provenTo.delete(objector);
-      if (++it.strikes < STRIKES_ALONE) this.#parts.keys.challenge(it, this.officers);
+      if (++it.strikes < STRIKES_ALONE) this.#parts.keys.challenge(it, this.officers.sitting);
       else
         this.#parts.evict(
           it,

@@ -93,19 +93,19 @@ export class Vetting {
     const all = [...some, ...others];
     const hosts = this.hostsOf(all);
     const found: Obstacle[] = [];
-    const weigh = (by: Occupant, subjects: readonly Occupant[], mayWait: boolean): void => {
+    const isHeard = (it: Occupant): boolean =>
+      it.countsAsPresentAt(this.#clock.now()) && !it.pulse.hasBeenSilentFor(SILENT_MS);
+    const weigh = (by: Occupant, subjects: readonly Occupant[], isHost = false): void => {
       if (!by.join.vets && by.qualms.size === 0 && this.claimants.size === 0) return;
       for (const of of subjects) {
         if (of === by || (of.table && of.table === by.table)) continue;
         const verdict = this.verdictOf(by, of);
         if (admits(verdict)) continue;
-        if (mayWait || isRefusal(verdict)) found.push({ by, of, verdict });
+        if (isHost || isRefusal(verdict) || isHeard(by)) found.push({ by, of, verdict });
       }
     };
-    const isHeard = (it: Occupant): boolean =>
-      it.countsAsPresentAt(this.#clock.now()) && !it.pulse.hasBeenSilentFor(SILENT_MS);
-    for (const it of some) weigh(it, others, isHeard(it));
-    for (const it of others) weigh(it, some, isHeard(it));
+    for (const it of some) weigh(it, others);
+    for (const it of others) weigh(it, some);
     for (const host of hosts) if (host.join.vets) weigh(host, all, true);
     return found;
   }

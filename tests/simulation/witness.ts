@@ -125,6 +125,14 @@ export class Witness {
       const ending = client.events.close[0] ?? client.joinError;
       const isFair = this.fairEndings.has(ending?.code) || client.mayEnd?.(ending);
       ok(isFair, `${client.name} ended with ${ending?.code}: ${ending?.message}`);
+      // A member rides these out by taking a new seat, which would hide a fault on either side.
+      const fault = client.events.warning.find(
+        ({ code, cause }) =>
+          (code === 'protocol-violation' && !this.fairEndings.has(code)) ||
+          cause instanceof TypeError ||
+          cause instanceof RangeError,
+      );
+      ok(!fault, `${client.name} was warned: ${fault?.message} ${fault?.cause?.stack ?? ''}`);
     }
   }
 
