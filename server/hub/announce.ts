@@ -9,8 +9,16 @@ import { type Occupant, Parcel } from './occupant.js';
 
 interface Change {
   readonly frame: FromRelay<'attempt'>;
-  readonly removed: readonly Occupant[];
-  readonly added: readonly Occupant[];
+  /** Those that it removes, but who have not departed. */
+  readonly elsewhere: readonly Occupant[];
+  /** Says which of those that it adds are away. */
+  readonly absences: Parcel | undefined;
+}
+
+/** One frame for all of these whose table is told that they are away, or that they are not. */
+export function presenceOf(occupants: readonly Occupant[], isAway: boolean): Parcel | undefined {
+  const seats = occupants.flatMap(({ seat, isShownAway }) => (isShownAway === isAway ? seat : []));
+  return seats.length > 0 ? new Parcel({ type: 'presence', seats, isAway }) : undefined;
 }
 
 function changeBetween(known: Lineup | undefined, lineup: Lineup): Change {
@@ -31,21 +39,19 @@ function changeBetween(known: Lineup | undefined, lineup: Lineup): Change {
     kemKeys: [],
     handOver: NO_BYTES,
   };
-  return { frame, removed, added };
+  return {
+    frame,
+    elsewhere: removed.filter(({ hasLeft }) => !hasLeft),
+    absences: presenceOf(added, true),
+  };
 }
 
 /** Keeps the relay's record of what a seat knows in step with the change that it was just sent. */
-function noteTold(occupant: Occupant, lineup: Lineup, { removed, added }: Change): void {
+function noteTold(occupant: Occupant, lineup: Lineup, { elsewhere, absences }: Change): void {
   occupant.known = lineup;
-  for (const other of removed) {
-    // A member keeps the card of a seat that is only elsewhere, until it is told that it departed.
-    if (!other.hasLeft) occupant.viewOf(other).isIntroduced = false;
-  }
-  for (const other of added) {
-    if (other.isShownAway && other !== occupant) {
-      occupant.send({ type: 'presence', seat: other.seat, isAway: true });
-    }
-  }
+  // A member keeps the card of a seat that is only elsewhere, until it is told that it departed.
+  for (const other of elsewhere) occupant.viewOf(other).isIntroduced = false;
+  if (absences) occupant.deliver(absences);
 }
 
 /** Sends each ring member the change from the roster that it knows. Returns the bytes sent. */

@@ -35,7 +35,8 @@ export class Disputes {
     const now = this.#parts.environment.clock.now();
     const votes = this.#countVotes(table);
     for (const target of this.#openedAt.keys())
-      if (target.hasLeft || (target.table === table && !votes.has(target))) this.#openedAt.delete(target);
+      if (target.hasLeft || (target.table === table && !votes.has(target)))
+        this.#openedAt.delete(target);
     for (const [target, all] of [...votes].sort(([a], [b]) => b.seat - a.seat)) {
       const against = all.filter(({ by }) => by.table === table);
       if (target.table !== table || against.length === 0) continue;

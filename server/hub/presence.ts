@@ -1,6 +1,9 @@
 // Notices who is away, tells the others, and says when a seat has been away for too long.
-import { Parcel, type Occupant } from './occupant.js';
+import { entryOf } from '../../src/base/collections.js';
+import { presenceOf } from './announce.js';
+import type { Occupant } from './occupant.js';
 import type { PostOffice } from './post-office.js';
+import type { Table } from './table.js';
 import type { HubEnvironment } from './types.js';
 
 const IDLE_PING_MS = 15_000;
@@ -15,6 +18,7 @@ const READING_BACKLOG_FACTOR = 8;
 export class Presence {
   readonly #environment: HubEnvironment;
   readonly #post: PostOffice;
+  readonly #changes = new Map<Table, Occupant[]>();
 
   constructor(environment: HubEnvironment, post: PostOffice) {
     this.#environment = environment;
@@ -45,7 +49,7 @@ export class Presence {
       occupant.ping();
     if (pulse.hasBeenSilentFor(SILENT_MS)) occupant.awaySince ??= now;
     const awayMs = now - (occupant.awaySince ?? Infinity);
-    if (occupant.isShownAway ? awayMs < 0 : awayMs >= ANNOUNCE_MS) this.#announce(occupant);
+    if (occupant.isShownAway ? awayMs < 0 : awayMs >= ANNOUNCE_MS) this.#noteChange(occupant);
 
     if (awayMs >= limits.awayTimeoutMs) return `it was away for over ${limits.awayTimeoutMs} ms`;
     const factor = this.#post.isReading(occupant) ? READING_BACKLOG_FACTOR : 1;
@@ -53,11 +57,19 @@ export class Presence {
     return `over ${limits.maxBacklogBytes} bytes were waiting for it`;
   }
 
-  #announce(occupant: Occupant): void {
-    const isAway = (occupant.isShownAway = !occupant.isShownAway);
-    const parcel = new Parcel({ type: 'presence', seat: occupant.seat, isAway });
-    for (const other of occupant.table?.seats ?? []) {
-      if (other !== occupant && other.known?.holds(occupant)) other.deliver(parcel);
+  /** Tells each table of the changes that `check` has found. When a network fails, they are many. */
+  announce(): void {
+    for (const [{ seats }, changed] of this.#changes) {
+      for (const parcel of [presenceOf(changed, true), presenceOf(changed, false)]) {
+        if (!parcel) continue;
+        for (const other of seats) if (other.known) other.deliver(parcel);
+      }
     }
+    this.#changes.clear();
+  }
+
+  #noteChange(occupant: Occupant): void {
+    occupant.isShownAway = !occupant.isShownAway;
+    if (occupant.table) entryOf(this.#changes, occupant.table, () => []).push(occupant);
   }
 }

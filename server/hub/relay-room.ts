@@ -387,6 +387,7 @@ export class RelayRoom {
       const reason = occupant.isOld ? undefined : this.#presence.check(occupant);
       if (reason) this.evict(occupant, CLOSE.expired, reason);
     }
+    this.#presence.announce();
     for (const table of this.#seating.tables) this.#renewSeatKeys(table, now);
     this.post.sweep(this.#occupants.values());
     this.#proceed();

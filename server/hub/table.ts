@@ -239,8 +239,7 @@ export class Table {
     const isIncluded = (it: Occupant): boolean =>
       it.isKeyed || it.seatKey?.provenTo.has(keeper) === true || ring.includes(it);
     const roster = seats.filter(isIncluded);
-    for (const it of seats)
-      if (!isIncluded(it)) this.#parts.keys.challenge(it, officers);
+    for (const it of seats) if (!isIncluded(it)) this.#parts.keys.challenge(it, officers);
     if (needs.size > 1 || !needs.has('join') || roster.some((it) => !it.isKeyed))
       return { roster, ring };
     needs.clear();

@@ -157,7 +157,7 @@ export const relayFrames = frameLayout(WIRE_VERSION, {
   seatKey: [0x8d, struct({ seat, purpose, keyNumber, challenge: shortBytes, record: rest })],
   opening: [0x8e, struct({ seat, purpose, opening: rest })],
   ask: [0x8f, struct({ cards })],
-  presence: [0x90, struct({ seat, isAway: flag })],
+  presence: [0x90, struct({ seats, isAway: flag })],
   board: [0x91, struct({ notices: list(bytes(MAX_RULES_BYTES), BOARD_SIZE) })],
   passed: [0x92, struct({ serial })],
   switch: [0x93, struct({ serial })],

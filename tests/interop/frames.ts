@@ -163,7 +163,7 @@ const NEW_FRAMES: Tables = {
     seatKey: { seat, purpose, keyNumber, challenge: SHORT, record: REST },
     opening: { seat, purpose, opening: REST },
     ask: { cards },
-    presence: { seat, isAway: FLAG },
+    presence: { seats: listOf(seat, 4096), isAway: FLAG },
     board: { notices: listOf(sized(512 * 1024), 8) },
     passed: { serial },
     switch: { serial },

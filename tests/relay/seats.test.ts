@@ -246,7 +246,7 @@ describe('a seat whose socket is lost', () => {
 
   test('is away, and resumes with what it missed and no new epoch', async () => {
     const { relay, first, second, serial } = await cutPair();
-    expect(await first.got('presence')).toMatchObject({ seat: 1, isAway: true });
+    expect(await first.got('presence')).toMatchObject({ seats: [1], isAway: true });
     expect(await metric(relay, 'away_members')).toBe(1);
     first.send(sendFrame(1, serial));
     await first.got('acknowledge');

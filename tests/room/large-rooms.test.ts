@@ -1,6 +1,7 @@
-// Rooms so large that a keeper without pair keys needs longer than a late one that has them.
+// What only shows with hundreds of seats, where opening pair keys takes longer than a late keeper.
 import { expect, test } from 'vitest';
 import { createIdentity } from '../../src/index.js';
+import { recorder } from '../support/hooks.js';
 import { standInSuite } from '../support/stand-in-suite.js';
 import { World } from '../support/world.js';
 
@@ -50,4 +51,19 @@ test('a keeper that answers pings but hands nothing over gives way once a deputy
   const { name, tookMs } = await keeperAfterDeparture(world, officers[2], others[9]);
   expect(name).toMatch(/^m\d/);
   expect(tookMs).toBeLessThan(1500);
+});
+
+test('when most of the room is cut off at once, the rest hear of it in one frame', async () => {
+  const { world, officers, others } = await largeRoom();
+  const [watcher] = officers;
+  const presences = recorder('presence');
+  watcher.down = presences.hook;
+  for (const client of others) client.goOffline(world, 3000);
+  await world.clock.advance(2500);
+  expect(presences.frames).toHaveLength(1);
+  expect(watcher.events.presence.filter(({ away }) => away)).toHaveLength(others.length);
+  await world.clock.advance(20_000);
+  expect(watcher.events.presence.filter(({ away }) => !away)).toHaveLength(others.length);
+  const [{ room, events }] = others;
+  expect(events.presence.map(({ member }) => member.id)).not.toContain(room.self.id);
 });

@@ -154,11 +154,7 @@ export class Announcer {
   }
 
   #notePresence(card: Card, away: boolean): void {
-    if (
-      this.#away.has(card) === away ||
-      !this.shown?.attempt.peers.some((peer) => peer.card === card)
-    )
-      return;
+    if (this.#away.has(card) === away || !this.shown?.peerOf(card)) return;
     if (away) this.#away.add(card);
     else this.#away.delete(card);
     this.#parts.context.emit({

@@ -103,11 +103,12 @@ export class Stay {
         if (!roster.depart(frame)) this.#parts.admission.noteGone(frame.seat, peer, false);
         break;
       }
-      case 'presence': {
-        const peer = roster.peerAt(frame.seat);
-        if (peer) announcer.presence(peer.card, frame.isAway);
+      case 'presence':
+        for (const seat of frame.seats) {
+          const card = roster.peerAt(seat)?.card;
+          if (card && card.member.id !== this.#selfId) announcer.presence(card, frame.isAway);
+        }
         break;
-      }
       case 'handOver':
         this.#enter(this.agreement.takeHandOver(frame));
         break;
