@@ -35,6 +35,7 @@ const REQUESTS = [
   { type: 'post', notice: NOTHING },
   { type: 'media', isOn: true },
   { type: 'ready', serial: 99 },
+  { type: 'permit' },
 ];
 
 async function aloneIn(relay) {
