@@ -38,6 +38,7 @@ export type ErrorCode =
   | 'missing-key'
   | 'bad-frame'
   | 'wrong-sender'
+  | 'no-route'
   | 'epoch-expired';
 
 /** One seat in a room. An identity that joins twice has a new `id` each time. */

@@ -1,36 +1,39 @@
 import { wrongType } from '../base/checks.js';
-import { ConclaveError } from '../base/errors.js';
-import type { CallEvents } from './types.js';
+import { ConclaveError, throwUncaught } from '../base/errors.js';
 
-type Listeners = { [Name in keyof CallEvents]: Set<(event: CallEvents[Name]) => void> };
+export class CallEmitter<Events> {
+  readonly #listeners: ReadonlyMap<keyof Events, Set<(event: never) => void>>;
 
-export class CallEmitter {
-  readonly #listeners: Listeners = { sender: new Set(), warning: new Set(), close: new Set() };
+  constructor(names: readonly (keyof Events)[]) {
+    this.#listeners = new Map(names.map((name) => [name, new Set()]));
+  }
 
-  on<Name extends keyof CallEvents>(
-    name: Name,
-    listener: (event: CallEvents[Name]) => void,
-  ): () => void {
-    if (!Object.hasOwn(this.#listeners, name)) {
-      const names = Object.keys(this.#listeners).join(', ');
+  on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void {
+    const listeners = this.#listeners.get(name);
+    if (!listeners) {
+      const names = [...this.#listeners.keys()].join(', ');
       throw new ConclaveError('invalid-argument', `A call's events are ${names}`);
     }
     if (typeof listener !== 'function') throw wrongType('listener', 'a function', listener);
-    const subscription = (event: CallEvents[Name]): void => {
+    const subscription = (event: Events[Name]): void => {
       try {
         listener(event);
       } catch (error) {
-        reportError(error);
+        throwUncaught(error);
       }
     };
-    this.#listeners[name].add(subscription);
+    listeners.add(subscription);
     return (): void => {
-      this.#listeners[name].delete(subscription);
+      listeners.delete(subscription);
     };
   }
 
-  emit<Name extends keyof CallEvents>(name: Name, event: CallEvents[Name]): void {
-    const listeners = this.#listeners[name];
-    for (const listener of [...listeners]) if (listeners.has(listener)) listener(event);
+  hasListener(name: keyof Events): boolean {
+    return Boolean(this.#listeners.get(name)?.size);
+  }
+
+  emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {
+    const listeners = this.#listeners.get(name) ?? new Set();
+    for (const listener of [...listeners]) if (listeners.has(listener)) listener(event as never);
   }
 }

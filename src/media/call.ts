@@ -4,12 +4,12 @@ import type { Room } from '../room/types.js';
 import { CallEmitter } from './call-events.js';
 import { checkOpenRoom } from './follow-keys.js';
 import { feedKeys } from './key-feed.js';
-import type { Drop, Report, TrackOptions } from './messages.js';
+import type { Drop } from './messages.js';
 import { createGuardedConnection, type Endpoint } from './peer-connection.js';
-import type { Call, CallOptions, PeerOptions, TrackStats } from './types.js';
-import { startWorker, WorkerLink } from './worker-link.js';
+import type { Call, CallEvents, CallOptions, PeerOptions, TrackStats } from './types.js';
+import { checkWorkerUrl, startWorker, type TrackReport, WorkerLink } from './worker-link.js';
 
-function checkPlatform(): void {
+export function checkPlatform(): void {
   const scope = globalThis as Partial<typeof globalThis>;
   if (!scope.RTCRtpScriptTransform || !scope.RTCRtpTransceiver?.prototype.setCodecPreferences) {
     const text = 'Encrypted calls need a browser with WebRTC encoded transforms';
@@ -33,11 +33,12 @@ function directionOf(endpoint: Endpoint): TrackStats['direction'] {
   return endpoint instanceof RTCRtpSender ? 'send' : 'receive';
 }
 
-class CallState {
-  readonly events = new CallEmitter();
+/** A worker, and the connections whose media passes through it. */
+export class CallState {
+  readonly events = new CallEmitter<CallEvents>(['sender', 'warning', 'close']);
+  readonly link: WorkerLink;
   readonly #room: Room;
-  readonly #worker: Worker;
-  readonly #link: WorkerLink;
+  readonly #isRouted: boolean;
   readonly #connections = new Set<RTCPeerConnection>();
   readonly #trackIds = new Map<Endpoint, number>();
   readonly #endpoints = new Map<number, Endpoint>();
@@ -46,10 +47,10 @@ class CallState {
   #isClosed = false;
   #closeReason: ConclaveError | undefined;
 
-  constructor(room: Room, worker: Worker) {
+  constructor(room: Room, worker: Worker, isRouted: boolean) {
     this.#room = room;
-    this.#worker = worker;
-    this.#link = new WorkerLink(worker, {
+    this.#isRouted = isRouted;
+    this.link = new WorkerLink(worker, {
       report: this.#onReport.bind(this),
       failed: this.close.bind(this),
     });
@@ -58,8 +59,8 @@ class CallState {
   /** Resolves when the worker holds the room's present key. */
   async start(): Promise<void> {
     try {
-      this.#stopFeeding = feedKeys(this.#room, this.#link, this.close.bind(this));
-      await this.#link.ask('sync');
+      this.#stopFeeding = feedKeys(this.#room, this.link, this.close.bind(this));
+      await this.link.ask('sync');
       if (this.#closeReason) throw this.#closeReason;
       this.#checkOpen();
     } catch (error) {
@@ -78,13 +79,14 @@ class CallState {
     this.#checkOpen();
     const connection = createGuardedConnection(configuration, {
       transformFor: (endpoint) => this.#transformFor(endpoint, from),
+      attaching: (endpoint) => this.link.attaching(this.#trackIds.get(endpoint) ?? -1),
       negotiated: (endpoint, payloadTypes) => {
         const trackId = this.#trackIds.get(endpoint);
-        if (trackId !== undefined) this.#link.post({ type: 'negotiated', trackId, payloadTypes });
+        if (trackId !== undefined) this.link.post({ type: 'negotiated', trackId, payloadTypes });
       },
       reassigned: (receiver) => {
         const trackId = this.#trackIds.get(receiver);
-        if (trackId !== undefined) this.#link.post({ type: 'reassign', trackId });
+        if (trackId !== undefined) this.link.post({ type: 'reassign', trackId });
       },
       released: this.#release.bind(this),
       closed: () => this.#connections.delete(connection),
@@ -98,7 +100,7 @@ class CallState {
     this.#checkOpen();
     for (const [trackId, endpoint] of this.#endpoints) {
       if (directionOf(endpoint) === 'receive' && endpoint.track === track) {
-        this.#link.post({ type: 'expect', trackId, member });
+        this.link.post({ type: 'expect', trackId, member });
         return;
       }
     }
@@ -106,14 +108,19 @@ class CallState {
   }
 
   async getStats(): Promise<TrackStats[]> {
-    const counts = await this.#link.ask('count');
-    return counts.flatMap(({ trackId, member, ...figures }) => {
+    return [...(await this.statsByEndpoint()).values()];
+  }
+
+  async statsByEndpoint(): Promise<Map<Endpoint, TrackStats>> {
+    const stats = new Map<Endpoint, TrackStats>();
+    for (const { trackId, member, ...figures } of await this.link.ask('count')) {
       const endpoint = this.#endpoints.get(trackId);
-      if (!endpoint) return [];
+      if (!endpoint) continue;
       const direction = directionOf(endpoint);
       const owner = direction === 'send' ? this.#room.self : member;
-      return { direction, track: endpoint.track, member: owner, ...figures };
-    });
+      stats.set(endpoint, { direction, track: endpoint.track, member: owner, ...figures });
+    }
+    return stats;
   }
 
   close(reason: ConclaveError | undefined): void {
@@ -123,7 +130,7 @@ class CallState {
     this.#closeReason = reason;
     // Connections go first: what a browser does with a transform whose worker is gone is unspecified.
     for (const connection of this.#connections) connection.close();
-    this.#link.close();
+    this.link.close();
     this.events.emit('close', reason);
   }
 
@@ -136,8 +143,8 @@ class CallState {
     const trackId = this.#nextTrackId++;
     this.#trackIds.set(endpoint, trackId);
     this.#endpoints.set(trackId, endpoint);
-    const options: TrackOptions = { trackId, direction: directionOf(endpoint), from };
-    return new RTCRtpScriptTransform(this.#worker, options);
+    const direction = directionOf(endpoint);
+    return this.link.createTransform({ trackId, direction, from, isRouted: this.#isRouted });
   }
 
   #release(endpoint: Endpoint): void {
@@ -145,10 +152,10 @@ class CallState {
     if (trackId === undefined) return;
     this.#trackIds.delete(endpoint);
     this.#endpoints.delete(trackId);
-    this.#link.post({ type: 'forget', trackId });
+    this.link.post({ type: 'forget', trackId });
   }
 
-  #onReport(report: Extract<Report, { trackId: number }>): void {
+  #onReport(report: TrackReport): void {
     const endpoint = this.#endpoints.get(report.trackId);
     if (!endpoint) return;
     if (report.type === 'drop') this.#warn(endpoint, report);
@@ -175,11 +182,9 @@ export async function createCall(room: Room, options: CallOptions = {}): Promise
   checkOpenRoom(room);
   checkOptions('options', options, ['workerUrl']);
   const { workerUrl } = options;
-  if (workerUrl !== undefined && typeof workerUrl !== 'string' && !(workerUrl instanceof URL)) {
-    throw wrongType('workerUrl', 'a string or a URL', workerUrl);
-  }
+  checkWorkerUrl(workerUrl);
   checkPlatform();
-  const state = new CallState(room, await startWorker(workerUrl));
+  const state = new CallState(room, await startWorker(workerUrl), false);
   await state.start();
   return Object.freeze({
     createPeerConnection: state.createPeerConnection.bind(state),

@@ -1,9 +1,13 @@
 import { wrongType } from '../base/checks.js';
 import { ConclaveError } from '../base/errors.js';
+import type { Events, OBSERVE } from '../room/events.js';
 import { FOLLOW_KEYS, type KeyFollower } from '../room/key-followers.js';
 import type { Room } from '../room/types.js';
 
-type Followable = Room & { readonly [FOLLOW_KEYS]: (follower: KeyFollower) => () => void };
+export type Followable = Room & {
+  readonly [FOLLOW_KEYS]: (follower: KeyFollower) => () => void;
+  readonly [OBSERVE]: Events['observe'];
+};
 
 export function checkOpenRoom(room: Room): asserts room is Followable {
   if (!(FOLLOW_KEYS in Object(room)))

@@ -3,9 +3,9 @@ import { Alarm, type Clock } from '../base/clock.js';
 /** How long media goes on under a key that a departed member knows, or that has expired. */
 export const SEND_GRACE_MS = 2000;
 /** How long an epoch's keys outlive it, for frames that are still on their way. */
-const RECEIVE_GRACE_MS = 10_000;
+export const RECEIVE_GRACE_MS = 10_000;
 /** Enough for the whole grace in a busy room, which has about four epochs a second. */
-const MAX_EPOCHS_HELD = 64;
+export const MAX_EPOCHS_HELD = 64;
 
 interface Held<Keys> {
   readonly id: string;

@@ -1,4 +1,5 @@
 export { createCall } from './call.js';
+export { joinCall, watchCallers } from './group/join-call.js';
 export { createLiveKitKeyProvider, type LiveKitGuard, type LiveKitOptions } from './livekit.js';
 export type {
   Call,

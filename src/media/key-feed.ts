@@ -15,9 +15,20 @@ const MAX_LANES = 255;
  */
 const lanesTaken = /* @__PURE__ */ new WeakMap<Epoch, number>();
 
-function secretOf(epoch: EpochKeys): EpochSecret {
+export function secretOf(epoch: EpochKeys): EpochSecret {
   const { id, members } = epoch;
   return { id, members, secret: epoch.exportKey(EXPORT_LABEL, BASE_KEY_BYTES) };
+}
+
+/** The next lane of an epoch, or the error that a call ends with when none is left. */
+export function takeLane(epoch: Epoch): number | ConclaveError {
+  const lane = (lanesTaken.get(epoch) ?? 0) + 1;
+  if (lane > MAX_LANES) {
+    const text = `A member may start or resume ${MAX_LANES} calls in one epoch. Rekey, and try again`;
+    return new ConclaveError('limit-exceeded', text);
+  }
+  lanesTaken.set(epoch, lane);
+  return lane;
 }
 
 /** Keeps a worker's keys in step with a room. Returns a function that stops. */
@@ -34,14 +45,12 @@ export function feedKeys(
     abandon: () => link.post({ type: 'abandon' }),
     begin: (epoch) => link.post({ type: 'begin', epoch: secretOf(epoch) }),
     send(epoch, validForMs): void {
-      const lane = (lanesTaken.get(epoch) ?? 0) + 1;
-      if (lane > MAX_LANES) {
+      const lane = takeLane(epoch);
+      if (lane instanceof ConclaveError) {
         link.post({ type: 'pause' });
-        const text = `A member may start or resume ${MAX_LANES} calls in one epoch. Rekey, and try again`;
-        end(new ConclaveError('limit-exceeded', text));
+        end(lane);
         return;
       }
-      lanesTaken.set(epoch, lane);
       const position = epoch.members.findIndex(({ id }) => id === room.self.id);
       // Without a place of its own, this member could use another's key ids.
       link.post(

@@ -5,7 +5,7 @@ import type { Codec } from './codecs/names.js';
 import type { DropReason, TrackStats } from './types.js';
 
 /** Raise it with any change here or to the frame format: a hosted worker may be a stale copy. */
-export const WORKER_VERSION = 2;
+export const WORKER_VERSION = 3;
 
 export interface EpochSecret {
   readonly id: string;
@@ -19,19 +19,26 @@ export interface TrackOptions {
   readonly trackId: number;
   readonly direction: TrackStats['direction'];
   readonly from: Member | undefined;
+  /** Whether its keys are those of `keep` and `route`, and not of `begin` and `send`. */
+  readonly isRouted?: boolean;
 }
 
+/** What a member is sent under. */
+export interface Route {
+  readonly id: string;
+  readonly position: number;
+  readonly lane: number;
+  readonly validForMs: number;
+}
+
+/** Most preferred first. */
 export type PayloadTypes = ReadonlyMap<number, Codec>;
 
 export type Command =
-  | { readonly type: 'prepare' | 'begin'; readonly epoch: EpochSecret }
-  | {
-      readonly type: 'send';
-      readonly id: string;
-      readonly position: number;
-      readonly lane: number;
-      readonly validForMs: number;
-    }
+  | { readonly type: 'prepare' | 'begin' | 'keep'; readonly epoch: EpochSecret }
+  | ({ readonly type: 'send' } & Route)
+  | { readonly type: 'route'; readonly memberId: string | undefined; readonly route: Route | undefined }
+  | { readonly type: 'wipe'; readonly id: string }
   | { readonly type: 'lease'; readonly validForMs: number }
   | { readonly type: 'abandon' | 'pause' }
   | { readonly type: 'expect'; readonly trackId: number; readonly member: Member }
@@ -53,6 +60,7 @@ export interface Drop {
 
 export type Report =
   | { readonly type: 'ready'; readonly version: number }
+  | { readonly type: 'attached'; readonly trackId: number }
   | { readonly type: 'answer'; readonly counts: readonly TrackCounts[] }
   | { readonly type: 'sender'; readonly trackId: number; readonly member: Member }
   | Drop;

@@ -67,6 +67,12 @@ export function midsLedByUsableCodecs(sdp: string): (string | undefined)[] {
     .map(({ mid }) => mid);
 }
 
+/** A sender uses the other side's payload types and order, and only codecs that its own side has. */
+export function sendablePayloadTypes(theirs: PayloadTypes, ours: PayloadTypes): PayloadTypes {
+  const shared = new Set(ours.values());
+  return new Map([...theirs].filter(([, codec]) => shared.has(codec)));
+}
+
 /** For each mid, the payload types of the codecs that can be encrypted. */
 export function payloadTypesIn(sdp: string): Map<string | undefined, PayloadTypes> {
   return new Map(

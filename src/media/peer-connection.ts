@@ -1,6 +1,7 @@
 // An RTCPeerConnection that puts a transform on every sender and receiver in the task that creates
 // it. The guards are against mistakes: a script in the page can always open a connection of its own.
 import { ConclaveError } from '../base/errors.js';
+import { createTurns } from '../base/turns.js';
 import { CodecPreferences } from './codec-preferences.js';
 import type { PayloadTypes } from './messages.js';
 import {
@@ -8,12 +9,15 @@ import {
   checkDescription,
   midsLedByUsableCodecs,
   payloadTypesIn,
+  sendablePayloadTypes,
 } from './negotiation.js';
 
 export type Endpoint = RTCRtpSender | RTCRtpReceiver;
 
 export interface ConnectionOwner {
   transformFor(endpoint: Endpoint): RTCRtpScriptTransform;
+  /** Nothing if the worker has confirmed that the endpoint's transform is attached. */
+  attaching(endpoint: Endpoint): Promise<void> | undefined;
   negotiated(endpoint: Endpoint, payloadTypes: PayloadTypes): void;
   /** The app is being told of new media on this receiver. */
   reassigned(receiver: RTCRtpReceiver): void;
@@ -65,6 +69,14 @@ class Guard {
     }
   }
 
+  /** Nothing if every transform is known to be attached. */
+  attaching(): Promise<unknown> | undefined {
+    const waits = [...this.#present]
+      .flatMap(({ sender, receiver }) => [sender, receiver])
+      .flatMap((endpoint) => this.#owner.attaching(endpoint) ?? []);
+    return waits.length > 0 ? Promise.all(waits) : undefined;
+  }
+
   prepareAnswer(): void {
     const { signalingState, remoteDescription } = this.#connection;
     if (signalingState !== 'have-remote-offer') return;
@@ -82,8 +94,9 @@ class Guard {
     const outgoing = payloadTypesIn(remoteDescription?.sdp ?? '');
     for (const { mid, sender, receiver } of this.#present) {
       if (mid === null) continue;
-      this.#owner.negotiated(sender, outgoing.get(mid) ?? new Map());
-      this.#owner.negotiated(receiver, incoming.get(mid) ?? new Map());
+      const ours: PayloadTypes = incoming.get(mid) ?? new Map();
+      this.#owner.negotiated(sender, sendablePayloadTypes(outgoing.get(mid) ?? new Map(), ours));
+      this.#owner.negotiated(receiver, ours);
     }
   }
 
@@ -141,22 +154,30 @@ export function createGuardedConnection(
   };
   wrap(connection, 'addTrack', thenSweep);
   wrap(connection, 'addStream', thenSweep);
+  const inTurn = createTurns();
   // Its offerToReceive options create transceivers.
-  wrap(connection, 'createOffer', thenSweep);
+  wrap(connection, 'createOffer', (invoke, args) => inTurn(() => thenSweep(invoke, args)));
+  for (const name of ['createAnswer', 'addIceCandidate']) {
+    wrap(connection, name, (invoke, args) => inTurn(() => invoke(...args)));
+  }
   wrap(connection, 'addTransceiver', (invoke, args) => {
     const init = args[1] as { sendEncodings?: { codec?: RTCRtpCodec }[] } | undefined;
     for (const { codec } of init?.sendEncodings ?? []) if (codec) checkCodec(codec.mimeType);
     return thenSweep(invoke, args);
   });
   for (const name of ['setLocalDescription', 'setRemoteDescription']) {
-    wrap(connection, name, async (invoke, args): Promise<void> => {
-      checkDescription(args[0] as RTCSessionDescriptionInit | undefined);
-      guard.sweep();
-      await invoke(...args);
-      guard.sweep();
-      guard.prepareAnswer();
-      guard.sharePayloadTypes();
-    });
+    wrap(connection, name, (invoke, args) =>
+      inTurn(async (): Promise<void> => {
+        checkDescription(args[0] as RTCSessionDescriptionInit | undefined);
+        guard.sweep();
+        // Media cannot start without a description, and WebKit does not hold it for a late transform.
+        for (let wait = guard.attaching(); wait; wait = guard.attaching()) await wait;
+        await invoke(...args);
+        guard.sweep();
+        guard.prepareAnswer();
+        guard.sharePayloadTypes();
+      }),
+    );
   }
   // The older way to `sender.dtmf`.
   wrap(connection, 'createDTMFSender', () => null);

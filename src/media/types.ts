@@ -1,8 +1,11 @@
 import type { ConclaveError, Member } from '../base/errors.js';
 
 export interface CallOptions {
-  /** Where you serve `pq-conclave/media/worker`. By default the worker runs from a `blob:` URL. */
-  workerUrl?: string | URL;
+  /**
+   * Where you serve `pq-conclave/media/worker`: a string, a URL or a TrustedScriptURL. By default
+   * the worker runs from a `blob:` URL.
+   */
+  workerUrl?: string | URL | object;
 }
 
 export interface PeerOptions {

@@ -1,11 +1,22 @@
+import { wrongType } from '../base/checks.js';
 import { systemClock } from '../base/clock.js';
+import { download } from '../base/download.js';
 import { ConclaveError } from '../base/errors.js';
-import { type Command, type Report, type TrackCounts, WORKER_VERSION } from './messages.js';
+import {
+  type Command,
+  type Report,
+  type TrackCounts,
+  type TrackOptions,
+  WORKER_VERSION,
+} from './messages.js';
+import type { CallOptions } from './types.js';
 
 const START_TIMEOUT_MS = 30_000;
 
+export type TrackReport = Extract<Report, { type: 'sender' | 'drop' }>;
+
 export interface WorkerListener {
-  report(report: Extract<Report, { trackId: number }>): void;
+  report(report: TrackReport): void;
   failed(error: ConclaveError): void;
 }
 
@@ -29,26 +40,47 @@ function untilReady(worker: Worker): Promise<void> {
 }
 
 async function builtInWorkerUrl(): Promise<string> {
-  const { default: source } = await import('./generated/worker-source.js');
+  const { default: source } = await download(() => import('./generated/worker-source.js'));
   return URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
 }
 
-export async function startWorker(hostedUrl: string | URL | undefined): Promise<Worker> {
+function isTrustedScriptUrl(value: unknown): boolean {
+  const { trustedTypes } = globalThis as { trustedTypes?: { isScriptURL(it: unknown): boolean } };
+  return trustedTypes?.isScriptURL(value) ?? false;
+}
+
+export function checkWorkerUrl(url: unknown): void {
+  if (url === undefined || typeof url === 'string' || url instanceof URL) return;
+  if (isTrustedScriptUrl(url)) return;
+  throw wrongType('workerUrl', 'a string, a URL or a TrustedScriptURL', url);
+}
+
+function adviceOn(cause: unknown, hostedUrl: CallOptions['workerUrl']): string {
+  // The constructor throws no other TypeError.
+  if (cause instanceof TypeError && !isTrustedScriptUrl(hostedUrl)) {
+    return 'This page requires Trusted Types: host the worker, and pass a TrustedScriptURL as workerUrl';
+  }
+  if (hostedUrl === undefined) {
+    return 'If a Content-Security-Policy forbids blob: workers, host it and pass workerUrl';
+  }
+  return globalThis.origin === 'null'
+    ? 'A page with an opaque origin, such as a sandboxed frame, cannot load a hosted worker: leave workerUrl out'
+    : "workerUrl must serve pq-conclave/media/worker from the page's origin";
+}
+
+export async function startWorker(hostedUrl: CallOptions['workerUrl']): Promise<Worker> {
   let worker: Worker | undefined;
-  let blobUrl: string | undefined;
+  const blobUrl = hostedUrl === undefined ? await builtInWorkerUrl() : undefined;
   try {
-    const url = hostedUrl ?? (blobUrl = await builtInWorkerUrl());
-    worker = new Worker(url, { type: 'module', name: 'pq-conclave media' });
+    // A hosted script may have imports. Ours has none, and an opaque origin runs only classic blobs.
+    const type = blobUrl === undefined ? 'module' : 'classic';
+    worker = new Worker((hostedUrl ?? blobUrl) as string, { type, name: 'pq-conclave media' });
     await untilReady(worker);
     return worker;
   } catch (cause) {
     worker?.terminate();
     if (cause instanceof ConclaveError) throw cause;
-    const advice =
-      hostedUrl === undefined
-        ? 'If a Content-Security-Policy forbids blob: workers, host it and pass workerUrl'
-        : "workerUrl must serve pq-conclave/media/worker from the page's origin";
-    const text = `The media worker did not start. ${advice}`;
+    const text = `The media worker did not start. ${adviceOn(cause, hostedUrl)}`;
     throw new ConclaveError('worker-failed', text, { cause });
   } finally {
     if (blobUrl !== undefined) URL.revokeObjectURL(blobUrl);
@@ -59,17 +91,39 @@ export async function startWorker(hostedUrl: string | URL | undefined): Promise<
 export class WorkerLink {
   readonly #worker: Worker;
   readonly #askers: ((counts: readonly TrackCounts[]) => void)[] = [];
+  readonly #listener: WorkerListener;
+  /** The transforms that the worker has yet to confirm. */
+  readonly #attaching = new Map<number, { done: Promise<void>; finish: () => void }>();
   #isClosed = false;
 
   constructor(worker: Worker, listener: WorkerListener) {
     this.#worker = worker;
+    this.#listener = listener;
     worker.onmessage = ({ data }: MessageEvent<Report>): void => {
       if (data.type === 'answer') this.#askers.shift()?.(data.counts);
+      else if (data.type === 'attached') void this.#confirm(data.trackId);
       else if (data.type !== 'ready') listener.report(data);
     };
     worker.onerror = (cause): void => {
       listener.failed(new ConclaveError('worker-failed', 'The media worker failed', { cause }));
     };
+  }
+
+  createTransform(options: TrackOptions): RTCRtpScriptTransform {
+    const transform = new RTCRtpScriptTransform(this.#worker, options);
+    const cancel = systemClock.after(START_TIMEOUT_MS, () => {
+      const text = 'The browser never attached the media worker to a track';
+      this.#listener.failed(new ConclaveError('worker-failed', text));
+    });
+    let finish!: () => void;
+    const done = new Promise<void>((resolve) => (finish = resolve)).then(cancel);
+    this.#attaching.set(options.trackId, { done, finish });
+    return transform;
+  }
+
+  /** Nothing once the worker has confirmed that track's transform, or is closed. */
+  attaching(trackId: number): Promise<void> | undefined {
+    return this.#attaching.get(trackId)?.done;
   }
 
   /** A secret is moved to the worker, which leaves no copy here. */
@@ -89,5 +143,14 @@ export class WorkerLink {
     this.#worker.onmessage = this.#worker.onerror = null;
     this.#worker.terminate();
     for (const resolve of this.#askers.splice(0)) resolve([]);
+    for (const { finish } of this.#attaching.values()) finish();
+    this.#attaching.clear();
+  }
+
+  /** WebKit attaches a transform in a task that the page's thread sends to the worker after its event. */
+  async #confirm(trackId: number): Promise<void> {
+    await this.ask('sync');
+    this.#attaching.get(trackId)?.finish();
+    this.#attaching.delete(trackId);
   }
 }

@@ -6,6 +6,10 @@ import { KIND } from '../messaging/kinds.js';
 import type { Incoming } from './machine/effects.js';
 import type { Gap, RoomEvents, RoomMessage } from './types.js';
 
+/** The key of a room's hidden method by which the library listens, and releases nothing that is held for the app. */
+export const OBSERVE = /* @__PURE__ */ Symbol.for('pq-conclave.observe');
+type Observable = 'gap' | 'presence';
+
 const MAX_HELD_EVENTS = 10_000;
 const MAX_HELD_BYTES = 32 * 1024 * 1024;
 const MAX_TOPICS_COUNTED = 1024;
@@ -24,7 +28,7 @@ const NAMES: readonly (keyof RoomEvents)[] = [
   'close',
 ];
 
-/** An event's name, or `#` and a topic. */
+/** An event's name, `#` and a topic, or `!` and the name of an event that is only observed. */
 type Key = string;
 type Listener = (event: never) => void;
 
@@ -62,6 +66,10 @@ export class Events {
     return this.#listen(`#${topic}`, listener);
   }
 
+  observe<Name extends Observable>(name: Name, listener: (event: RoomEvents[Name]) => void): void {
+    this.#listen(`!${name}`, listener);
+  }
+
   hasListener(name: keyof RoomEvents): boolean {
     return Boolean(this.#listeners.get(name)?.size);
   }
@@ -69,6 +77,7 @@ export class Events {
   emit<Name extends keyof RoomEvents>(name: Name, event: RoomEvents[Name]): void {
     if (this.#isClosed) return;
     this.#isClosed = name === 'close';
+    if (name === 'presence') this.#dispatch('!presence', event);
     if (name === 'rules' && !this.#released.has(name)) {
       for (const held of this.#held) if (held.key === name) this.#drop(held);
     }
@@ -88,6 +97,7 @@ export class Events {
 
   /** A gap keeps its place among the messages that are held. */
   gap(gap: Gap): void {
+    this.#dispatch('!gap', gap);
     const goesNow = !this.#holdsMessages && this.hasListener('gap');
     if (goesNow && !this.#isClosed) this.#dispatch('gap', gap);
     else this.#pass({ key: 'gap', until: 'message', event: gap, bytes: 0 });

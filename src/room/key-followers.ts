@@ -24,6 +24,13 @@ export interface KeyFollower {
   begin(epoch: Epoch): void;
   /** Send under this epoch. Enforce `validForMs`, since the room's thread may be asleep by then. */
   send(epoch: Epoch, validForMs: number): void;
+  /**
+   * The epoch that messages are sent under, or none. It comes before `send`, which also waits for
+   * the other members to hold the key.
+   */
+  allow?(epoch: Epoch | undefined, validForMs: number): void;
+  /** A member of an allowed epoch has gone for good. One that only vanished with a relay has not. */
+  lose?(memberId: string, isRemoval: boolean): void;
   /** Send for this long at most, under any epoch. It is renewed while the relay is heard from. */
   lease?(validForMs: number): void;
   /** No epoch may be sent under. */
@@ -77,6 +84,9 @@ export class KeyFollowers {
       if (event.type === 'begin') follower.begin(event.epoch);
       else if (event.type === 'sendUnder')
         follower.send(event.epoch, event.expiresAt - this.#clock.now());
+      else if (event.type === 'allow')
+        follower.allow?.(event.epoch, event.expiresAt - this.#clock.now());
+      else if (event.type === 'lose') follower.lose?.(event.memberId, event.isRemoval);
       else if (event.type === 'lease') follower.lease?.(event.until - this.#clock.now());
       else follower[event.type]();
     }

@@ -6,6 +6,7 @@ import { required } from '../base/globals.js';
 import { KIND, MAX_MESSAGE_BYTES } from '../messaging/kinds.js';
 import { checkSignal, toBytes, toData, toMetadata, toTopic } from './arguments.js';
 import type { Driver } from './driver.js';
+import { OBSERVE } from './events.js';
 import { ASK_FOR_PERMIT, FOLLOW_KEYS } from './key-followers.js';
 import type { Epoch, Room, RoomEvents, RoomStatus, SendOptions } from './types.js';
 
@@ -138,6 +139,7 @@ export function createRoom(driver: Driver, clock: Clock): Room {
   return Object.freeze(
     Object.defineProperties(room, {
       [FOLLOW_KEYS]: { value: driver.follow.bind(driver) },
+      [OBSERVE]: { value: events.observe.bind(events) },
       [ASK_FOR_PERMIT]: { value: driver.askForPermit.bind(driver) },
     }),
   );

@@ -1,8 +1,10 @@
 // What carries a call's media: a mesh, or an SFU. Who is calling, mutes, the life of keys and the
 // app's events are not its concern.
+import type { Clock } from '../../base/clock.js';
 import type { ConclaveError, Member } from '../../base/errors.js';
-import type { EpochKeys } from '../../room/machine/effects.js';
 import type { Room } from '../../room/types.js';
+import type { CallKeys } from './call-keys.js';
+import type { Roll } from './roll.js';
 import type { CallerState, JoinCallOptions, Source, SourceStats } from './types.js';
 
 /** Another caller that uses the same kind of carrier. */
@@ -12,35 +14,27 @@ export interface Peer {
   readonly visit: number;
 }
 
-/** The keys of a carrier that sends to everyone under one key. */
-export interface KeyStore<Keys> {
-  /** Be ready to receive under an epoch. Its `exportKey` works only during this call. */
-  hold(epoch: EpochKeys): Keys;
-  /** Resolves once all that was asked so far has taken effect. */
-  settled(): Promise<void>;
-  sendUnder(keys: Keys): void;
-  stopSending(): void;
-  wipe(keys: Keys): void;
-}
-
 /** A carrier may call these at any time, also before it has started, and may repeat itself. */
 export interface CarrierHost {
   readonly room: Room;
+  readonly clock: Clock;
+  /** It also carries a mesh's signals. */
+  readonly roll: Roll;
   /** Already checked. */
   readonly options: JoinCallOptions & { readonly rideOutMs: number };
   /** Aborts when the join is cancelled or the call ends. */
   readonly signal: AbortSignal;
-  /** The app's, or else the relay's. It never rejects: a failure is a warning, and gives none. */
+  /** The app's, or else the relay's. It never rejects: a failure is a warning, and gives the last. */
   iceServers(): Promise<RTCIceServer[]>;
-  /** Keeps a store in step with the room until the call ends, riding out the relay's absence. */
-  keepKeys<Keys>(store: KeyStore<Keys>): void;
+  /** Keeps these in step with the room until the call ends, and then wipes them. */
+  follow<Keys>(keys: CallKeys<Keys>): void;
   /** The app gets the track once its member is a caller and says that it publishes the source. */
   setTrack(memberId: string, source: Source, track: MediaStreamTrack | undefined): void;
   /** A caller is `connecting` until this is called. */
   setCallerState(memberId: string, state: CallerState): void;
   /** Of the carrier's own link to its server. It is `connected` until this is called. */
   setState(state: 'connecting' | 'connected' | 'reconnecting'): void;
-  /** For a carrier that does not use `keepKeys`: whether no key is safe to send under. */
+  /** Whether no key is safe to send under. */
   setPaused(isPaused: boolean): void;
   warn(warning: ConclaveError): void;
   /** Ends the call. */

@@ -3,6 +3,7 @@ import type { Framing } from '../codecs/framing.js';
 import { h264 } from '../codecs/h264.js';
 import { opus } from '../codecs/prefix.js';
 import { readCounter } from './counter.js';
+import type { EpochMedia, IncomingStream, Keys } from './keyring.js';
 import { Refusal } from './refusal.js';
 import { SealedFrame } from './sealed-frame.js';
 import type { FrameStep, Surroundings, Track } from './track.js';
@@ -12,17 +13,54 @@ const TIMESTAMPS_KEPT = 64;
 /** 20 ms of silence. For a frame that is simply missing, the decoder would invent sound. */
 const OPUS_SILENCE = [0xf8, 0xff, 0xfe];
 
+interface Opened {
+  readonly epoch: EpochMedia;
+  readonly stream: IncomingStream;
+  readonly counter: bigint;
+  readonly plaintext: ArrayBuffer;
+}
+
+async function open(keys: Keys, framing: Framing, data: ArrayBuffer): Promise<Opened> {
+  const sealed = new SealedFrame(framing, new Uint8Array(data));
+  const { keyId, counter } = sealed.header;
+  const epoch = keys.epochOf(keyId);
+  const stream = epoch.knownStream(keyId) ?? (await epoch.tryStream(keyId));
+  return { epoch, stream, counter, plaintext: await sealed.open(stream.key) };
+}
+
 export function decryptStep(
   track: Track,
+  keys: Keys,
   surroundings: Surroundings,
   requestKeyFrame: () => void,
 ): FrameStep {
-  const { clock, keyring } = surroundings;
+  const { clock } = surroundings;
   // H.264 packets do not say where a frame begins. So when a browser resends one to probe bandwidth,
   // a piece of a frame that has been played can arrive as if it were a whole one.
   const playedTimestamps = new Float64Array(TIMESTAMPS_KEPT).fill(NaN);
   let hasGap = false;
   let requestedAt = -Infinity;
+  /** The codec of the latest frame, as far as is known. */
+  let framing: Framing | undefined;
+
+  /** The tag covers the codec, so a wrong guess opens nothing. */
+  async function openAsAny(
+    likeliest: Framing,
+    framings: readonly Framing[],
+    data: ArrayBuffer,
+  ): Promise<Opened> {
+    try {
+      return await open(keys, likeliest, data);
+    } catch (error) {
+      for (const other of framings.filter((it) => it !== likeliest)) {
+        const opened = await open(keys, other, data).catch(() => undefined);
+        if (!opened) continue;
+        framing = other;
+        return opened;
+      }
+      throw error;
+    }
+  }
 
   function checkSender(member: Member): void {
     const owner = track.member;
@@ -51,15 +89,14 @@ export function decryptStep(
     if (data.byteLength === 0) return true;
     const metadata = frame.getMetadata();
     const timestamp = metadata.rtpTimestamp ?? frame.timestamp;
-    let framing: Framing | undefined;
+    let framings;
     try {
-      framing = track.framingOf(metadata);
-      const sealed = new SealedFrame(framing, new Uint8Array(data));
-      const { keyId, counter } = sealed.header;
-      const epoch = keyring.epochOf(keyId);
+      framings = track.framingsOf(metadata);
+      if (!framing || !framings.includes(framing)) framing = framings[0];
+      const { epoch, stream, counter, plaintext } = await (framings.length === 1
+        ? open(keys, framing, data)
+        : openAsAny(framing, framings, data));
       const { index, followsGap } = readCounter(counter);
-      const stream = epoch.knownStream(keyId) ?? (await epoch.tryStream(keyId));
-      const opened = await sealed.open(stream.key);
       checkSender(stream.member);
       if (!epoch.commit(stream, index)) {
         track.repeats++;
@@ -67,11 +104,12 @@ export function decryptStep(
       }
       noteSender(stream.member);
       if (type !== undefined) mendGap(type === 'key', followsGap);
-      frame.data = opened;
+      frame.data = plaintext;
       playedTimestamps[track.frames++ % TIMESTAMPS_KEPT] = timestamp ?? NaN;
       return true;
     } catch (error) {
       const refusal = Refusal.from(error);
+      if (!framings) framing = undefined;
       const mayBePiece = framing === h264 && refusal.reason !== 'wrong-sender';
       if (mayBePiece && playedTimestamps.includes(timestamp ?? -1)) {
         track.repeats++;

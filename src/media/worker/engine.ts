@@ -3,26 +3,35 @@ import type { Command, Report, TrackOptions } from '../messages.js';
 import { decryptStep } from './decrypt.js';
 import { encryptStep } from './encrypt.js';
 import { Keyring } from './keyring.js';
+import { RoutedKeyring } from './routed-keyring.js';
 import { type FrameStep, type Surroundings, Track } from './track.js';
 
 /** All that the worker does, apart from talking to the browser. */
 export class Engine {
   readonly #surroundings: Surroundings;
+  readonly #keyring: Keyring;
+  readonly #routed: RoutedKeyring;
   readonly #tracks = new Map<number, Track>();
 
   constructor(clock: Clock, report: (report: Report) => void) {
-    this.#surroundings = { clock, keyring: new Keyring(clock), report };
+    this.#surroundings = { clock, report };
+    this.#keyring = new Keyring(clock);
+    this.#routed = new RoutedKeyring(clock);
   }
 
-  attach({ trackId, direction, from }: TrackOptions, requestKeyFrame: () => void): FrameStep {
+  attach(
+    { trackId, direction, from, isRouted }: TrackOptions,
+    requestKeyFrame: () => void,
+  ): FrameStep {
     const track = this.#track(trackId);
-    if (direction === 'send') return encryptStep(track, this.#surroundings);
+    const keys = isRouted ? this.#routed : this.#keyring;
+    if (direction === 'send') return encryptStep(track, keys, from);
     track.expected ??= from;
-    return decryptStep(track, this.#surroundings, requestKeyFrame);
+    return decryptStep(track, keys, this.#surroundings, requestKeyFrame);
   }
 
   handle(command: Command): void {
-    const { keyring } = this.#surroundings;
+    const keyring = this.#keyring;
     switch (command.type) {
       case 'prepare':
       case 'begin':
@@ -38,6 +47,15 @@ export class Engine {
       case 'lease':
         keyring.lease(command.validForMs);
         break;
+      case 'keep':
+        this.#routed.keep(command.epoch);
+        break;
+      case 'route':
+        this.#routed.route(command.memberId, command.route);
+        break;
+      case 'wipe':
+        this.#routed.wipe(command.id);
+        break;
       case 'expect': {
         const track = this.#track(command.trackId);
         track.expected = command.member;
@@ -45,7 +63,7 @@ export class Engine {
         break;
       }
       case 'negotiated':
-        this.#track(command.trackId).payloadTypes = command.payloadTypes;
+        this.#track(command.trackId).negotiate(command.payloadTypes);
         break;
       case 'reassign':
         this.#track(command.trackId).heard = undefined;

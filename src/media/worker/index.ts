@@ -26,6 +26,8 @@ async function pump(transformer: ScriptTransformer): Promise<void> {
   const step = engine.attach(transformer.options, () => {
     transformer.sendKeyFrameRequest?.().catch(ignore);
   });
+  // In a later task, by which time the browser has finished with its event.
+  setTimeout(() => scope.postMessage({ type: 'attached', trackId: transformer.options.trackId }));
   const reader = transformer.readable.getReader();
   const writer = transformer.writable.getWriter();
   for (let next = await reader.read(); !next.done; next = await reader.read()) {

@@ -18,6 +18,16 @@ export interface IncomingStream {
   readonly window: ReplayWindow;
 }
 
+/** Where a track finds its keys. Both throw a refusal if there is none. */
+export interface Keys {
+  laneToSendIn(receiver: Member | undefined): Lane;
+  epochOf(keyId: bigint): EpochMedia;
+}
+
+export const noKeyToSendUnder = (): Refusal =>
+  new Refusal('missing-key', 'the room has no key that is safe to send under');
+export const unknownKey = (): Refusal =>
+  new Refusal('missing-key', 'it is not encrypted under any key that this member holds');
 const keyIsGone = (): Refusal => new Refusal('missing-key', 'its key is not held');
 
 /** One epoch's base key, and the streams that have been received under it. */
@@ -123,8 +133,8 @@ export class Lane {
   }
 }
 
-/** Every key in the worker. Tracks keep none, so dropping an epoch here drops all its keys. */
-export class Keyring {
+/** The keys of `createCall`. Tracks keep none, so dropping an epoch here drops all its keys. */
+export class Keyring implements Keys {
   readonly #epochs: HeldEpochs<EpochMedia>;
   readonly #clock: Clock;
   #latest: EpochMedia | undefined;
@@ -174,7 +184,7 @@ export class Keyring {
   laneToSendIn(): Lane {
     this.#epochs.sweep();
     if (this.#lane && this.#clock.now() < this.#leaseEndsAt) return this.#lane;
-    throw new Refusal('missing-key', 'the room has no key that is safe to send under');
+    throw noKeyToSendUnder();
   }
 
   epochOf(keyId: bigint): EpochMedia {
@@ -182,6 +192,6 @@ export class Keyring {
     const tag = epochTagIn(keyId);
     const epoch = this.#epochs.find((held) => held.tag === tag);
     if (epoch) return epoch;
-    throw new Refusal('missing-key', 'it is not encrypted under any key that this member holds');
+    throw unknownKey();
   }
 }

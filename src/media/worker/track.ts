@@ -5,7 +5,6 @@ import { FRAMINGS } from '../codecs/framings.js';
 import { codecNamed } from '../codecs/names.js';
 import type { PayloadTypes, Report, TrackCounts } from '../messages.js';
 import type { DropReason } from '../types.js';
-import type { Keyring } from './keyring.js';
 import { Refusal } from './refusal.js';
 
 const WARNING_INTERVAL_MS = 5000;
@@ -23,9 +22,10 @@ export interface EncodedFrame {
 /** Changes a frame in place, and says whether to pass it on. It never rejects. */
 export type FrameStep = (frame: EncodedFrame) => Promise<boolean>;
 
+type Framings = readonly [Framing, ...Framing[]];
+
 export interface Surroundings {
   readonly clock: Clock;
-  readonly keyring: Keyring;
   report(report: Report): void;
 }
 
@@ -36,13 +36,14 @@ export class Track {
   expected: Member | undefined;
   /** The member whose frames have been played. */
   heard: Member | undefined;
-  /** For browsers whose frames do not name their codec. */
-  payloadTypes: PayloadTypes = new Map();
   frames = 0;
   repeats = 0;
   keyFrameRequests = 0;
 
   readonly #surroundings: Surroundings;
+  /** For browsers whose frames do not name their codec. */
+  #payloadTypes: PayloadTypes = new Map();
+  #negotiated: Framings | undefined;
   readonly #warnedAt = new Map<DropReason, number>();
   readonly #dropped: Record<DropReason, number> = {
     'missing-key': 0,
@@ -52,7 +53,7 @@ export class Track {
     'limit-exceeded': 0,
   };
   #lastMimeType: string | undefined;
-  #lastFraming: Framing | undefined;
+  #lastFramings: Framings | undefined;
 
   constructor(id: number, surroundings: Surroundings) {
     this.id = id;
@@ -68,14 +69,26 @@ export class Track {
     return { trackId, member, frames, repeats, keyFrameRequests, dropped: { ...this.#dropped } };
   }
 
-  framingOf({ mimeType, payloadType = -1 }: RTCEncodedFrameMetadata): Framing {
-    const name = mimeType ?? this.payloadTypes.get(payloadType);
+  negotiate(payloadTypes: PayloadTypes): void {
+    const [first, ...others] = Array.from(new Set(payloadTypes.values()), (it) => FRAMINGS[it]);
+    this.#payloadTypes = payloadTypes;
+    this.#negotiated = first && [first, ...others];
+  }
+
+  /**
+   * What a frame's codec may be. Safari before 26 does not say, so there it is any of those
+   * negotiated, of which a sender uses the first.
+   */
+  framingsOf({ mimeType, payloadType }: RTCEncodedFrameMetadata): Framings {
+    const name = mimeType ?? this.#payloadTypes.get(payloadType ?? -1);
     if (name !== this.#lastMimeType) {
       const codec = codecNamed(name);
       this.#lastMimeType = name;
-      this.#lastFraming = codec && FRAMINGS[codec];
+      this.#lastFramings = codec && [FRAMINGS[codec]];
     }
-    if (this.#lastFraming) return this.#lastFraming;
+    const isUnnamed = mimeType === undefined && payloadType === undefined;
+    const framings = isUnnamed ? this.#negotiated : this.#lastFramings;
+    if (framings) return framings;
     throw new Refusal('unsupported-codec', 'its codec is not one that can be encrypted');
   }
 

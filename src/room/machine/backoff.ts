@@ -4,6 +4,9 @@ import type { Loss } from './close-reasons.js';
 const FIRST_BACKOFF_MS = 200;
 const MAX_BACKOFF_MS = 15_000;
 const MAX_JOIN_BACKOFF_MS = 1600;
+/** A call rides out a cut for only so long, so for its first minute it tries once a second. */
+const CALL_BACKOFF_MS = 1000;
+const CALL_TRIES = 80;
 const MAX_JOIN_TRIES = 5;
 /** Long enough for a relay to restart, and short enough for someone who mistyped its address. */
 const OUTAGE_MS = 3000;
@@ -23,7 +26,7 @@ export class Backoff {
   }
 
   /** Returns the delay in milliseconds, or nothing if the room should close. `wasIn` includes waiting. */
-  after({ error, retry }: Loss, wasIn: boolean, now: number): number | undefined {
+  after({ error, retry }: Loss, wasIn: boolean, now: number, hasCall = false): number | undefined {
     if (wasIn) {
       this.#hasJoined = true;
       this.#evictions = 0;
@@ -37,7 +40,9 @@ export class Backoff {
         ? now - this.#firstLossAt >= OUTAGE_MS
         : retry === 'if-joined' || this.#failures + 1 >= MAX_JOIN_TRIES;
     if (!this.#hasJoined && isHopeless) return undefined;
+    const isUrgent = hasCall && retry !== 'after-penalty' && this.#failures < CALL_TRIES;
     const ceiling = Math.min(
+      isUrgent ? CALL_BACKOFF_MS : Infinity,
       this.#hasJoined ? MAX_BACKOFF_MS : MAX_JOIN_BACKOFF_MS,
       FIRST_BACKOFF_MS * 2 ** this.#failures++,
     );

@@ -70,6 +70,8 @@ export type KeyEvent =
   | { readonly type: 'install'; readonly epoch: Epoch; readonly serial: number }
   | { readonly type: 'begin'; readonly epoch: Epoch }
   | { readonly type: 'sendUnder'; readonly epoch: Epoch; readonly expiresAt: number }
+  | { readonly type: 'allow'; readonly epoch: Epoch | undefined; readonly expiresAt: number }
+  | { readonly type: 'lose'; readonly memberId: string; readonly isRemoval: boolean }
   | { readonly type: 'lease'; readonly until: number }
   | { readonly type: 'abandon' | 'pause' };
 

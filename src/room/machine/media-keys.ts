@@ -1,12 +1,18 @@
+import { keepNewest } from '../../base/collections.js';
+import type { Card } from '../../identity/cards.js';
+import { CLOSE } from '../../wire/close-codes.js';
+import { MAX_MEMBERS } from '../../wire/limits.js';
 import type { Connection } from './connection.js';
 import type { Context, KeyEvent } from './effects.js';
 import type { LiveEpoch } from './epochs.js';
 import type { HouseRules } from './house-rules.js';
+import type { Roster } from './roster.js';
 
 /** A sender switches to a handed key after this long, even if the relay has not said that all are ready. */
 const SWITCH_MS = 1000;
 /** The lease is renewed in steps that media's grace can bridge. */
 const LEASE_STEP_MS = 1000;
+const REMOVALS: readonly number[] = [CLOSE.refused, CLOSE.removed, CLOSE.locked, CLOSE.banned];
 
 /** A handed epoch that the other members may not have installed yet. */
 interface Unswitched {
@@ -21,6 +27,11 @@ export class MediaKeys {
   readonly #context: Context;
   readonly #connection: Connection;
   readonly #rules: HouseRules;
+  readonly #roster: Roster;
+  /** Who holds a key that media was given, and is not known to have gone. Not all are in the roster. */
+  readonly #holders = new Set<Card>();
+  #checkedRevision = -1;
+  #allowed: LiveEpoch | undefined;
   /** Oldest first. */
   #unswitched: Unswitched[] = [];
   #sending: LiveEpoch | undefined;
@@ -28,7 +39,8 @@ export class MediaKeys {
   #begun: LiveEpoch | undefined;
   #leasedUntil = -Infinity;
 
-  constructor(context: Context, connection: Connection, rules: HouseRules) {
+  constructor(context: Context, connection: Connection, rules: HouseRules, roster: Roster) {
+    this.#roster = roster;
     this.#rules = rules;
     this.#context = context;
     this.#connection = connection;
@@ -38,7 +50,9 @@ export class MediaKeys {
   turn(isOn: boolean): void {
     this.isOn = isOn;
     this.#begun = this.#sending;
+    this.#allowed = undefined;
     this.#leasedUntil = -Infinity;
+    if (!isOn) this.#holders.clear();
     this.#connection.send({ type: 'media', isOn });
   }
 
@@ -73,12 +87,14 @@ export class MediaKeys {
   /** `sendable` is the epoch that messages may be sent under, if any. */
   tend(sendable: LiveEpoch | undefined): void {
     this.#tendUnswitched(sendable);
+    this.#reportLosses();
     if (sendable) {
       this.#begin(sendable);
       this.#renewLease();
     } else {
       this.#begun = undefined;
     }
+    this.#allow(sendable);
     const epoch = this.#unswitched.length === 0 ? sendable : undefined;
     if (epoch === this.#sending) return;
     this.#sending = epoch;
@@ -99,6 +115,33 @@ export class MediaKeys {
       context.isDue(epoch.bornAt + SWITCH_MS),
     );
     if (overdue) this.noteSwitch(overdue.epoch.attempt.serial);
+  }
+
+  #allow(epoch: LiveEpoch | undefined): void {
+    if (!this.isOn || epoch === this.#allowed) return;
+    this.#allowed = epoch;
+    if (epoch) {
+      for (const { card } of epoch.attempt.peers) {
+        this.#holders.delete(card);
+        this.#holders.add(card);
+      }
+      keepNewest(this.#holders, 2 * MAX_MEMBERS);
+    }
+    this.#emit({ type: 'allow', epoch: epoch?.view, expiresAt: epoch?.expiresAt ?? -Infinity });
+  }
+
+  #reportLosses(): void {
+    const revision = this.#roster.revision + this.#rules.revision;
+    if (revision === this.#checkedRevision) return;
+    this.#checkedRevision = revision;
+    for (const card of this.#holders) {
+      const closeCode = this.#roster.departureOf(card);
+      const isExcluded = this.#rules.exclusionOf(card) !== undefined;
+      if (!isExcluded && closeCode === undefined) continue;
+      this.#holders.delete(card);
+      const isRemoval = isExcluded || REMOVALS.includes(closeCode ?? 0);
+      this.#emit({ type: 'lose', memberId: card.member.id, isRemoval });
+    }
   }
 
   #renewLease(): void {

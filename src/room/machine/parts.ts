@@ -48,6 +48,6 @@ export function createParts(
     announcer: new Announcer(lower),
     sharing: new RuleSharing(lower),
     refresh: new Refresh(context, connection),
-    media: new MediaKeys(context, connection, rules),
+    media: new MediaKeys(context, connection, rules, roster),
   };
 }

@@ -97,7 +97,7 @@ export class Tenure {
       refused: admission.refused,
       lastFailure: this.stay?.agreement.lastFailure,
     });
-    const delayMs = this.#backoff.after(loss, this.#wasIn, context.now);
+    const delayMs = this.#backoff.after(loss, this.#wasIn, context.now, this.#parts.media.isOn);
     if (isLeaving || delayMs === undefined) return error;
     if (this.#wasIn) company.noteLoss();
     this.#wasIn = false;

@@ -1,6 +1,7 @@
 // The test page. Tests call these functions by name, and carry descriptions between pages.
 import { createIdentity, joinRoom } from 'pq-conclave';
 import { createCall } from 'pq-conclave/media';
+import * as groupCall from './page-group-call.js';
 import * as liveKit from './page-livekit.js';
 import * as probes from './page-probes.js';
 import { capture, connections, prefer, settled, state } from './page-state.js';
@@ -90,6 +91,7 @@ async function stopSending() {
 globalThis.driver = {
   ...probes,
   ...liveKit,
+  ...groupCall,
   join,
   startCall,
   open,
