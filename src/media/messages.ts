@@ -37,7 +37,11 @@ export type PayloadTypes = ReadonlyMap<number, Codec>;
 export type Command =
   | { readonly type: 'prepare' | 'begin' | 'keep'; readonly epoch: EpochSecret }
   | ({ readonly type: 'send' } & Route)
-  | { readonly type: 'route'; readonly memberId: string | undefined; readonly route: Route | undefined }
+  | {
+      readonly type: 'route';
+      readonly memberId: string | undefined;
+      readonly route: Route | undefined;
+    }
   | { readonly type: 'wipe'; readonly id: string }
   | { readonly type: 'lease'; readonly validForMs: number }
   | { readonly type: 'abandon' | 'pause' }

@@ -20,7 +20,9 @@ export function followSharedKey(host: CarrierHost, link: Link): void {
     const suitsAll = ({ epoch }: KeptEpoch<string>): boolean => {
       const members = new Set(epoch?.members.map(({ id }) => id));
       const number = epoch?.number ?? Infinity;
-      return others.every(({ member }) => members.has(member.id) && number <= roll.awayAfter(member));
+      return others.every(
+        ({ member }) => members.has(member.id) && number <= roll.awayAfter(member),
+      );
     };
     worker.route(undefined, keyForAll(worker.keys.sendable, suitsAll));
   };

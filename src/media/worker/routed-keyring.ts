@@ -17,7 +17,10 @@ export class RoutedKeyring implements Keys {
   /** They hold no secret, but know which frames have been played, should their keys come again. */
   readonly #wiped = new Map<string, EpochMedia>();
   readonly #lanes = new Map<string, Lane>();
-  readonly #routes = new Map<string | undefined, { readonly id: string; readonly endsAt: number }>();
+  readonly #routes = new Map<
+    string | undefined,
+    { readonly id: string; readonly endsAt: number }
+  >();
 
   constructor(clock: Clock) {
     this.#clock = clock;
