@@ -1,4 +1,4 @@
-// Programs that the tests of deployments take from conda-forge, at the versions that deploy/ names.
+// Programs that the tests of deployments take from conda-forge.
 import type { Host } from './host.js';
 import { findCached, installWithConda, optional } from './installers.js';
 

@@ -9,7 +9,7 @@ const stages = {
   patient:
     /^tests\/(native|hardening|fuzz|simulation|model)\/.*\.test\.ts$|-(native|trace)\.test\.ts$/,
   /** Too slow for `npm test -- --quick`, and seldom touched by a change to the product. */
-  thorough: /^tests\/(research|docs|package|tooling)\/.*\.test\.ts$/,
+  thorough: /^tests\/(research|docs|deploy|package|tooling)\/.*\.test\.ts$/,
   quick: /\.test\.ts$/,
 };
 

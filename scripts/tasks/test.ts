@@ -56,6 +56,7 @@ async function install(): Promise<void> {
   if (selects(/proxy\.test/)) await findOrUnpackNginx(thisHost);
   if (needsCallServers) await optional(thisHost, ensureCoturn(thisHost));
   if (selects(/openssl\.test/)) await optional(thisHost, ensureOpenSsl(thisHost));
+  if (selects(/^tests\/deploy\//)) await ensureDependencies(fromRoot('tests/deploy'));
   if (selects(/bench\.test/)) await ensureDependencies(fromRoot('bench'));
   if (selects(/package\.spec/)) await ensureDependencies(fromRoot('tests/package'));
 }
@@ -69,6 +70,8 @@ await finishAll([buildAll(), install(), ...modelChecker, ...sfu]);
 // These come from conda-forge, as Emscripten may, and conda does one thing at a time.
 if (selects(/openssl\.test/)) await ensureOpenSsl(thisHost);
 if (selects(/sentinel\.test/)) await installCondaPrograms(thisHost, ['valkey-server']);
+if (selects(/^tests\/deploy\//))
+  await installCondaPrograms(thisHost, ['caddy', 'docker-compose', 'kustomize']);
 if (selects(/^tests\/compatibility\//)) await ensureFirstRelease(thisHost);
 const env = { CONCLAVE_TEST_REDIS_SERVER: await ensureRedis(thisHost) };
 if (flags['set-up-only']) process.exit();

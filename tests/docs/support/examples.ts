@@ -25,7 +25,10 @@ export const examplesOf = (name: string) => [...pages.find((it) => it.name === n
 /** Each of these pages has a spec that runs all of its examples. */
 const [tutorial, recipes] = ['docs/tutorial.md', 'docs/recipes.md'].map(examplesOf);
 
-const taken = [...Object.keys(NAMED).map(named), ...tutorial, ...recipes];
+/** tests/deploy/ checks these. */
+const deploying = examplesOf('docs/deploy.md');
+
+const taken = [...Object.keys(NAMED).map(named), ...tutorial, ...recipes, ...deploying];
 const others = examples.filter((example) => !taken.includes(example));
 
 export const nodeExamples = others.filter(({ language }) => language === 'js');
