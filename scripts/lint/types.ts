@@ -7,5 +7,5 @@ import { fromRoot } from '../support/paths.js';
 export async function prepareTypes(): Promise<void> {
   await buildModules();
   await buildMediaWorker();
-  await ensureDependencies(fromRoot('bench'));
+  for (const folder of ['bench', 'examples/clinic']) await ensureDependencies(fromRoot(folder));
 }
