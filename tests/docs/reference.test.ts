@@ -5,14 +5,17 @@ import { expect, test } from 'vitest';
 import { entryPoints } from '../../scripts/build/entry-points.js';
 import { run } from '../../scripts/support/commands.js';
 import { fromRoot } from '../../scripts/support/paths.js';
+import { npm } from '../package/support/workspace.js';
 import { unclaimed } from './support/examples.js';
 import { pages, parsePage, textOf } from './support/pages.js';
 
-function brokenLinks({ name, all }: (typeof pages)[number]) {
+const isInClone = (file: string) => existsSync(fromRoot(file));
+
+function brokenLinks({ name, all }: (typeof pages)[number], exists = isInClone) {
   const resolves = (url: string) => {
     const [file, anchor] = url.split('#').map(decodeURIComponent);
     const target = file ? path.posix.join(path.posix.dirname(name), file) : name;
-    if (target.startsWith('..') || !existsSync(fromRoot(target))) return false;
+    if (target.startsWith('..') || !exists(target)) return false;
     return !anchor || pages.find((page) => page.name === target)?.anchors.includes(anchor);
   };
   return all('link', 'image', 'definition')
@@ -27,6 +30,18 @@ test('every fenced block is run by a test, or marked as text', () => {
 test.for(pages)('the links of $name resolve', (page) => {
   expect(brokenLinks(page)).toEqual([]);
 });
+
+test(
+  'every page is in the tarball, and its links resolve there',
+  { timeout: 300_000 },
+  async () => {
+    const args = ['pack', '--dry-run', '--json', '--ignore-scripts'];
+    const [{ files }] = JSON.parse(await run(npm, args, { cwd: fromRoot(), capture: true }));
+    const isPacked = (name: string) => files.some((file) => file.path === name);
+    expect(pages.map(({ name }) => name).filter((name) => !isPacked(name))).toEqual([]);
+    expect(pages.flatMap((page) => brokenLinks(page, isPacked))).toEqual([]);
+  },
+);
 
 test('a link to a missing file or heading is noticed', async () => {
   const text = '[a](api.md#errors) [b](api.md#absent) ![c](absent.png) [d](../../outside)';
