@@ -155,7 +155,7 @@ export class Table {
     }
     round.record(occupant, answer);
     const { lineup } = round;
-    if (answer.type === 'done' && !lineup.keeper) this.#parts.post.open(lineup, [occupant]);
+    if (answer.type === 'done' && !lineup.keeper) this.#noteDone(lineup, occupant);
     if (answer.type === 'hand') this.#handOver(lineup, occupant, answer);
     if (answer.type === 'object' && !lineup.isStrict) this.#heedObjection(lineup, occupant, answer);
     return round.awaited.size === 0 || this.#round !== round;
@@ -189,11 +189,19 @@ export class Table {
     this.#alarm.clear();
   }
 
+  /** For a ring of the whole roster. */
+  #noteDone(lineup: Lineup, occupant: Occupant): void {
+    this.#parts.post.open(lineup, [occupant]);
+    if (lineup.isStrict || !keyedOrAll(lineup.ring).includes(occupant)) return;
+    // It has everyone's confirmation, so the others hold the key too, even if their word is lost.
+    for (const it of lineup.ring) it.isKeyed ||= it.table === this && it.known === lineup;
+  }
+
   #recordStale(occupant: Occupant, answer: Answer): boolean {
     occupant.flow.countRequest();
     const finished =
       answer.type === 'done' && this.#cutShort.find(({ serial }) => serial === answer.serial);
-    if (finished && finished.holds(occupant)) this.#parts.post.open(finished, [occupant]);
+    if (finished && finished.holds(occupant)) this.#noteDone(finished, occupant);
     // A complaint in round 0 says that a hand-over did not open.
     if (answer.type !== 'complain' || answer.serial !== occupant.known?.serial) return false;
     if (this.#pace.heedsComplaintOf(occupant)) occupant.known.keeper?.noteLate();

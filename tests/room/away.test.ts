@@ -224,3 +224,22 @@ describe('on a slow link', () => {
     ]);
   });
 });
+
+test('a founder whose link is cut just as it gets its first key loses no message', async () => {
+  const world = await World.create();
+  const [ada, bob] = [await world.start('Ada'), await world.start('Bob')];
+  bob.up = (frame) => {
+    if (frame.type !== 'done') return frame;
+    bob.up = undefined;
+    world.clock.after(0, () => bob.goOffline(world, 3000));
+    return [];
+  };
+  await world.finish(Promise.all([ada.joined, bob.joined]));
+  for (const text of ['one', 'two', 'three']) {
+    await world.clock.advance(500);
+    await world.finish(ada.room.send(text));
+  }
+  await world.converge();
+  await world.clock.advance(1000);
+  expect([bob.texts, bob.events.gap]).toEqual([['one', 'two', 'three'], []]);
+});
