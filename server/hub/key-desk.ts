@@ -5,6 +5,7 @@ import { CLOSE } from '../../src/wire/close-codes.js';
 import type { FromMember, Purpose } from '../../src/wire/frames.js';
 import { LEAST_ROOM_AGE_MS, NONCE_BYTES } from '../../src/wire/limits.js';
 import type { Occupant, SeatKey } from './occupant.js';
+import type { Table } from './table.js';
 import { type HubEnvironment, Violation } from './types.js';
 
 /** How many times within the room's maximum epoch age each seat key is replaced. */
@@ -13,6 +14,12 @@ const RENEWALS_PER_AGE = 8;
 const LEAST_OFFERS_AHEAD = 16;
 /** About what a signing key and a seat key of the default suite take. */
 const OFFER_BYTES = 7000;
+/** With the relay's own nonce, theirs fill a challenge's 255 bytes. */
+export const MAX_WITNESSES = 14;
+/** How many seats are challenged early at one time, so that the officers keep up. */
+const EARLY_CHALLENGES = 64;
+/** A seat that holds the room's age back is still waited for this long. */
+const BRIEF_ABSENCE_MS = 15_000;
 const MAX_RECORD_BYTES = 32 * 1024;
 
 interface Challenge extends Pick<SeatKey, 'challenge' | 'challengedAt' | 'provenTo'> {
@@ -46,18 +53,40 @@ export class KeyDesk {
     this.#environment = environment;
   }
 
+  /**
+   * Challenges the seats that are due, since one old sign of life shortens the life of every epoch.
+   * Returns those that can be waited for no longer.
+   */
+  renew({ seats, officers, witnesses, ageMs }: Table): Occupant[] {
+    const now = this.#environment.clock.now();
+    const roomAgeMs = roomAgeOf(seats);
+    const eighthMs = roomAgeMs / 8;
+    // For a seat that has not signed its nonce, a keeper inherits the last one's oldest sign of life.
+    const [keeper] = officers.sitting;
+    const unproven =
+      keeper && ageMs > 3 * eighthMs ? seats.filter((it) => !it.seatKey?.provenTo.has(keeper)) : [];
+    const unasked = unproven.filter((it) => this.#challengedAt(it) === undefined);
+    for (const it of unasked.slice(0, EARLY_CHALLENGES)) this.challenge(it, witnesses);
+    for (const it of seats) if (this.isDue(it, roomAgeMs)) this.challenge(it, witnesses);
+    const isLongAway = (it: Occupant): boolean => now - (it.awaySince ?? now) > BRIEF_ABSENCE_MS;
+    return [
+      ...seats.filter((it) => now - (this.#challengedAt(it) ?? now) > 3 * eighthMs),
+      ...(ageMs > 5 * eighthMs ? unproven.filter(isLongAway) : []),
+    ];
+  }
+
   /** When the challenge that this seat has yet to answer was sent, if there is one. */
-  challengedAt(occupant: Occupant): number | undefined {
+  #challengedAt(occupant: Occupant): number | undefined {
     const latest = this.#challenges.get(occupant);
     return latest?.challenge === occupant.seatKey?.challenge ? undefined : latest?.challengedAt;
   }
 
   /** The relay's own nonce keeps one member from passing off another's key as fresh. */
-  challenge(occupant: Occupant, officers: readonly Occupant[]): void {
-    if (occupant.isOld || this.challengedAt(occupant) !== undefined) return;
+  challenge(occupant: Occupant, witnesses: readonly Occupant[]): void {
+    if (occupant.isOld || this.#challengedAt(occupant) !== undefined) return;
     const { clock, randomBytes } = this.#environment;
-    const challenge = concat(randomBytes(NONCE_BYTES), ...officers.map(({ nonce }) => nonce));
-    const provenTo = new WeakSet(officers);
+    const challenge = concat(randomBytes(NONCE_BYTES), ...witnesses.map(({ nonce }) => nonce));
+    const provenTo = new WeakSet(witnesses);
     const isTimed = occupant.isResponsive && occupant.mailbox.isClear;
     this.#challenges.set(occupant, {
       challenge,
@@ -98,7 +127,7 @@ export class KeyDesk {
   /** Asks again for whatever answers may have been lost with a connection. */
   resume(occupant: Occupant): void {
     const latest = this.#challenges.get(occupant);
-    if (latest && this.challengedAt(occupant) !== undefined) {
+    if (latest && this.#challengedAt(occupant) !== undefined) {
       latest.isTimed = false;
       latest.answersLeft = 2;
       occupant.send({ type: 'challenge', challenge: latest.challenge });

@@ -32,7 +32,7 @@ export type Join = Omit<FromMember<'join'>, 'type' | 'accessProof' | 'resumeSecr
 export interface SeatKey extends Pick<FromMember<'publish'>, 'keyNumber' | 'challenge' | 'record'> {
   readonly challengedAt: number;
   /** Those whose nonces are in the challenge. */
-  readonly provenTo: WeakSet<Occupant>;
+  provenTo: WeakSet<Occupant>;
 }
 
 /** What one seat has been told of another, and has said of it. */
@@ -114,7 +114,7 @@ export class Occupant {
   wish: 'ring' | 'missed' | undefined;
   hasMedia = false;
 
-  /** Goes into other seats' challenges while it is a keeper or deputy. */
+  /** Goes into other seats' challenges while it is a keeper, or may become one. */
   nonce: Uint8Array;
   seatKey: SeatKey | undefined;
 

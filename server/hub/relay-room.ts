@@ -6,7 +6,7 @@ import { CLOSE, type CloseCode } from '../../src/wire/close-codes.js';
 import { type FromMember, type MemberFrame, relayFrames } from '../../src/wire/frames.js';
 import { MAX_MEMBERS } from '../../src/wire/limits.js';
 import { Disputes } from './disputes.js';
-import { KeyDesk, roomAgeOf } from './key-desk.js';
+import { KeyDesk } from './key-desk.js';
 import { type Join, Occupant } from './occupant.js';
 import { toOldCloseCode } from './old-members.js';
 import { PermitDesk } from './permit-desk.js';
@@ -163,7 +163,7 @@ export class RelayRoom {
       this.#vetting.resume(occupant);
       this.#environment.observer.seatResumed?.();
     } else {
-      this.#keys.challenge(occupant, this.#seating.main?.officers.sitting ?? []);
+      this.#keys.challenge(occupant, this.#seating.main?.witnesses ?? []);
     }
     this.#proceedSoon();
     return occupant;
@@ -388,19 +388,9 @@ export class RelayRoom {
       if (reason) this.evict(occupant, CLOSE.expired, reason);
     }
     this.#presence.announce();
-    for (const table of this.#seating.tables) this.#renewSeatKeys(table, now);
+    for (const occupant of this.#seating.tables.flatMap((table) => this.#keys.renew(table)))
+      this.evict(occupant, CLOSE.expired, 'its seat key is too old for the maximum epoch age');
     this.post.sweep(this.#occupants.values());
     this.#proceed();
-  }
-
-  /** A seat whose last sign of life is too old would shorten the life of every epoch. */
-  #renewSeatKeys({ seats, officers }: Table, now: number): void {
-    const ageMs = roomAgeOf(seats);
-    for (const occupant of seats) {
-      if (this.#keys.isDue(occupant, ageMs)) this.#keys.challenge(occupant, officers.sitting);
-      if (now - (this.#keys.challengedAt(occupant) ?? now) > (3 * ageMs) / 8) {
-        this.evict(occupant, CLOSE.expired, 'its seat key is too old for the maximum epoch age');
-      }
-    }
   }
 }

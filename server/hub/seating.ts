@@ -140,9 +140,8 @@ export class Seating {
     if (former) table.board.post(former.board.notices, table.seats);
     // A keeper would not trust a seat key that was signed long ago, while the seat waited.
     const { keys } = this.#parts;
-    if (occupant.seatKey && keys.isDue(occupant, roomAgeOf(table.seats))) {
-      for (const officer of table.officers.sitting) occupant.seatKey.provenTo.delete(officer);
-    }
+    if (occupant.seatKey && keys.isDue(occupant, roomAgeOf(table.seats)))
+      occupant.seatKey.provenTo = new WeakSet();
   }
 
   #place(occupant: Occupant, wait: Wait): void {

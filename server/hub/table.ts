@@ -6,7 +6,7 @@ import { ATTEMPT_ID_BYTES } from '../../src/wire/limits.js';
 import { announceAttempt, announceDepartures, announceHandOver } from './announce.js';
 import { blame, strike, STRIKES_ALONE } from './blame.js';
 import { Board } from './board.js';
-import type { KeyDesk } from './key-desk.js';
+import { type KeyDesk, MAX_WITNESSES } from './key-desk.js';
 import { keyedOrAll, Lineup } from './lineup.js';
 import type { Occupant } from './occupant.js';
 import { Officers } from './officers.js';
@@ -48,6 +48,8 @@ export class Table {
   /** In roster order. */
   seats: readonly Occupant[] = [];
   readonly officers: Officers;
+  /** Of the oldest sign of life behind the latest epoch. */
+  ageMs = 0;
   readonly board = new Board();
   readonly #parts: TableParts;
   readonly #alarm: Alarm;
@@ -74,6 +76,12 @@ export class Table {
   get isStrict(): boolean {
     const count = this.#strictSeats;
     return count > 0 && (2 * count >= this.seats.length || this.seats.some(({ isOld }) => isOld));
+  }
+
+  /** Those whose nonces go into a challenge: the officers, and whoever is likely to follow them. */
+  get witnesses(): Occupant[] {
+    const likely = new Set([...this.officers.sitting, ...this.seats.slice(0, MAX_WITNESSES)]);
+    return [...likely].filter(({ isOld }) => !isOld).slice(0, MAX_WITNESSES);
   }
 
   /** Whether anyone is there to let a newcomer in. */
@@ -126,7 +134,7 @@ export class Table {
     // A handed epoch is only as fresh as the seat key that it names.
     if (!this.isStrict && (occupant.wish === 'missed' || !occupant.isPrompt)) {
       occupant.wish = 'missed';
-      this.#parts.keys.challenge(occupant, this.officers.sitting);
+      this.#parts.keys.challenge(occupant, this.witnesses);
     } else {
       occupant.wish = 'ring';
       this.#needs.add('refresh');
@@ -234,8 +242,7 @@ export class Table {
 
   #plan(): Pick<Lineup, 'roster' | 'ring'> | undefined {
     const { seats } = this;
-    const officers = this.officers.sitting;
-    const [keeper] = officers;
+    const [keeper] = this.officers.sitting;
     const needs = this.#needs;
     if (!keeper || keeper.awaySince !== undefined || keeper.hasQualmsAtTable) return undefined;
     const wantsRing = needs.has('refresh') || seats.length <= MAX_RING_SIZE;
@@ -247,7 +254,7 @@ export class Table {
     const isIncluded = (it: Occupant): boolean =>
       it.isKeyed || it.seatKey?.provenTo.has(keeper) === true || ring.includes(it);
     const roster = seats.filter(isIncluded);
-    for (const it of seats) if (!isIncluded(it)) this.#parts.keys.challenge(it, officers);
+    for (const it of seats) if (!isIncluded(it)) this.#parts.keys.challenge(it, this.witnesses);
     if (needs.size > 1 || !needs.has('join') || roster.some((it) => !it.isKeyed))
       return { roster, ring };
     needs.clear();
@@ -345,7 +352,7 @@ export class Table {
     if (suspects.some(({ isKeyed }) => isKeyed) || verdicts.length === 0) objector.pulse.noteLate();
     for (const it of suspects) {
       it.seatKey?.provenTo.delete(objector);
-      if (++it.strikes < STRIKES_ALONE) this.#parts.keys.challenge(it, this.officers.sitting);
+      if (++it.strikes < STRIKES_ALONE) this.#parts.keys.challenge(it, this.witnesses);
       else
         this.#parts.evict(
           it,
@@ -367,6 +374,7 @@ export class Table {
       occupant.isKeyed = true;
       if (occupant !== keeper) occupant.introduce(keeper);
     }
+    this.ageMs = hand.ageMs;
     announceHandOver(lineup, new Set(holders), hand);
     post.open(lineup, holders);
     post.awaitMedia(lineup);
@@ -380,6 +388,7 @@ export class Table {
     const durationMs = this.#pace.end(outcome === 'epoch');
     if (outcome === 'epoch') {
       this.#failures = 0;
+      if (!lineup.keeper) this.ageMs = 0;
       for (const occupant of lineup.ring) {
         occupant.contributedIn = lineup.serial;
         if (occupant.wish === 'ring' && !this.#needs.has('refresh')) occupant.wish = undefined;
