@@ -59,6 +59,8 @@ async function install(): Promise<void> {
   if (selects(/^tests\/deploy\//)) await ensureDependencies(fromRoot('tests/deploy'));
   if (selects(/bench\.test/)) await ensureDependencies(fromRoot('bench'));
   if (selects(/package\.spec/)) await ensureDependencies(fromRoot('tests/package'));
+  if (selects(/^tests\/docs\//)) await ensureDependencies(fromRoot('tests/docs/tools'));
+  if (selects(/clinic\.spec/)) await ensureDependencies(fromRoot('examples/clinic'));
 }
 
 // The installers mostly wait for downloads, and neither compiler keeps two cores busy alone.
