@@ -12,7 +12,7 @@ const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 
 async function startDemo(flags: RelayFlags, options: RelayOptions): Promise<RelayService> {
   flags.forbid(['path'], 'cannot be given with --demo, whose page connects to /');
-  const site = await demoSite(DEMO_FOLDER, iceServersFrom(flags));
+  const site = await demoSite(DEMO_FOLDER, iceServersFrom(flags), options.livekit?.url);
   return RelayService.start(options, site).catch((error: unknown) => {
     const isPortAtFault = error instanceof ConclaveError && error.code === 'listen-failed';
     if (!isPortAtFault || options.port !== undefined) throw error;

@@ -21,4 +21,4 @@ export type {
   TransportListener,
 } from './room/types.js';
 export { createIdentity, type Identity, importIdentity } from './identity/identity.js';
-export { createInvite, type InviteOptions, parseInvite } from './identity/invite.js';
+export { createInvite, inspectInvite, type InviteOptions, parseInvite } from './identity/invite.js';

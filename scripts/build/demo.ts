@@ -13,11 +13,12 @@ async function bundleAndCopy(): Promise<void> {
   const files = filesUnder(source);
   const scripts = await bundle('demo', {
     entryPoints: files.filter((file) => ['main.ts', 'worker.ts'].includes(path.basename(file))),
+    tsconfig: path.join(source, 'tsconfig.json'),
     outbase: source,
     splitting: true,
     format: 'esm',
   });
-  const staticFiles = files.filter((file) => !file.endsWith('.ts'));
+  const staticFiles = files.filter((file) => !/(\.tsx?|tsconfig\.json)$/.test(file));
   replaceFolder(target, [
     ...staticFiles.map((file) => [path.relative(source, file), readFileSync(file)] as const),
     ...scripts,

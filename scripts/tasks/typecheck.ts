@@ -4,5 +4,10 @@ import { runTool } from '../support/tools.js';
 
 await prepareTypes();
 announce('Checking types');
-const remembering = ['--incremental', '--tsBuildInfoFile', 'build/types.tsbuildinfo'];
-await runTool('tsc', ['--project', 'tsconfig.json', ...remembering]);
+// The demo is a project of its own, since its JSX is Preact's and the examples' is React's.
+for (const [project, record] of [
+  ['tsconfig.json', 'build/types.tsbuildinfo'],
+  ['web/tsconfig.json', 'build/demo-types.tsbuildinfo'],
+] as const) {
+  await runTool('tsc', ['--project', project, '--incremental', '--tsBuildInfoFile', record]);
+}

@@ -29,7 +29,21 @@ const TYPES: Partial<Record<string, string>> = {
 /** Plain names only, so there is nothing to decode and no way up or to a hidden file. */
 const SAFE_PATH = /^(\/[\w-][\w.-]*)*\/?$/;
 
-function securityHeaders({ headers }: IncomingMessage): Record<string, string> {
+/** A link whose `#` a mail scanner escaped, once or more. What follows is safe in a header. */
+const ESCAPED_FRAGMENT = /^\/(?:index\.html)?%(?:25)*23([\w%.-]*)/;
+
+/** LiveKit's client opens a WebSocket, and asks over HTTP why one failed. */
+function originsOf(liveKitUrl: string | undefined): string {
+  if (liveKitUrl === undefined) return '';
+  const { protocol, host } = new URL(liveKitUrl);
+  const secure = ['wss:', 'https:'].includes(protocol) ? 's' : '';
+  return ` ws${secure}://${host} http${secure}://${host}`;
+}
+
+function securityHeaders(
+  { headers }: IncomingMessage,
+  liveKitUrl: string | undefined,
+): Record<string, string> {
   // Some browsers do not count WebSockets as 'self'.
   const { host = '' } = headers;
   const sockets = /^[\w.-]+(:\d+)?$/.test(host) ? ` ws://${host} wss://${host}` : '';
@@ -43,7 +57,7 @@ function securityHeaders({ headers }: IncomingMessage): Record<string, string> {
       "manifest-src 'self'",
       "img-src 'self' data: blob:",
       "media-src 'self' blob:",
-      `connect-src 'self'${sockets}`,
+      `connect-src 'self'${sockets}${originsOf(liveKitUrl)}`,
       "base-uri 'none'",
       "form-action 'none'",
       "frame-ancestors 'none'",
@@ -66,19 +80,30 @@ async function locate(root: string, urlPath: string): Promise<string | undefined
   return file?.startsWith(root + path.sep) ? file : undefined;
 }
 
-export async function demoSite(folder: string, iceServers: readonly object[]): Promise<Route> {
+export async function demoSite(
+  folder: string,
+  iceServers: readonly object[],
+  liveKitUrl?: string,
+): Promise<Route> {
   const root = await realpath(folder).catch(() => {
     throw invalid('The demo has not been built. Run `npm run build`');
   });
   const config = JSON.stringify({ iceServers });
 
   return async (request, response) => {
-    for (const [name, value] of Object.entries(securityHeaders(request))) {
+    for (const [name, value] of Object.entries(securityHeaders(request, liveKitUrl))) {
       response.setHeader(name, value);
     }
     const urlPath = pathOf(request);
     if (urlPath === '/config.json') {
       reply(response, 200, config, TYPES['.json']);
+      return;
+    }
+    const [, fragment] = ESCAPED_FRAGMENT.exec(urlPath) ?? [];
+    if (fragment !== undefined) {
+      // The query has the page say that servers have now seen the invite.
+      response.setHeader('Location', `./?exposed#${fragment}`);
+      reply(response, 303, 'Moved\n');
       return;
     }
     const file = await locate(root, urlPath);

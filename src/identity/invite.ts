@@ -98,6 +98,10 @@ function has(payload: Uint8Array, flag: number): boolean {
   return ((payload[0] ?? 0) & flag) !== 0;
 }
 
+function isFor(payload: Uint8Array, suite: SuiteParts): boolean {
+  return equalBytes(payload.subarray(1, 1 + SUITE_ID_BYTES), suite.id);
+}
+
 function hostIn(payload: Uint8Array): string | undefined {
   return has(payload, FLAG.host) ? formatFingerprint(payload.subarray(HOST_OFFSET)) : undefined;
 }
@@ -108,6 +112,20 @@ export function parseInvite(pasted: string): { invite: string; host: string | un
   const parsed = { invite: textOf(payload), host: hostIn(payload) };
   wipe(payload);
   return parsed;
+}
+
+/** What a lobby can tell before joining: how the room was set up, and whether it runs `suite`. */
+export async function inspectInvite(
+  pasted: string,
+  options: Pick<InviteOptions, 'suite'> = {},
+): Promise<{ admission: 'open' | 'host'; contributory: boolean; fitsSuite: boolean }> {
+  checkOptions('The options of inspectInvite', options, ['suite']);
+  const suite = await resolveSuite(options.suite);
+  const payload = readPayload(pasted);
+  const admission = has(payload, FLAG.hostAdmits) ? 'host' : 'open';
+  const [contributory, fitsSuite] = [has(payload, FLAG.contributory), isFor(payload, suite)];
+  wipe(payload);
+  return { admission, contributory, fitsSuite };
 }
 
 /** The host's fingerprint, if the invite has a waiting room. */
@@ -125,7 +143,7 @@ function roomIdOf(accessProof: Uint8Array): Bytes {
 export function openInvite(invite: unknown, suite: SuiteParts): InviteKeys {
   const payload = readPayload(invite);
   try {
-    if (!equalBytes(payload.subarray(1, 1 + SUITE_ID_BYTES), suite.id)) {
+    if (!isFor(payload, suite)) {
       throw new ConclaveError(
         'suite-mismatch',
         `The invite is for another suite than ${suite.name}. Pass the suite that it was made with`,

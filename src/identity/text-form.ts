@@ -27,9 +27,9 @@ export function tidyPasted(name: string, pasted: unknown, limit = MAX_PASTED_CHA
   if (pasted.length > limit) {
     throw new ConclaveError('invalid-argument', `${name} is over ${limit} characters long`);
   }
+  // Mail's quotation marks go wherever they are, since a one-line field joins the lines.
   return pasted
-    .replace(/^[ >]*>/gm, '')
-    .replace(/%(?:20|0a|0d|09)|[\s\p{Cf}]/giu, '')
+    .replace(/%(?:20|0a|0d|09|3e)|&gt;|[>\s\p{Cf}]/giu, '')
     .replace(/%2d|\p{Pd}/giu, '-')
     .toLowerCase();
 }

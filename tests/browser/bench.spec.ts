@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { test as base, expect } from '@playwright/test';
 import { fromRoot } from '../../scripts/support/paths.js';
+import { expectNoOverflow } from './chat-support/actions.js';
 
 // The page as `npm start` serves it, under the relay's own Content-Security-Policy.
 const test = base.extend<{ demoUrl: string }>({
@@ -58,6 +59,9 @@ test('the benchmark page runs from the keyboard and draws its results', async ({
     .locator('.bar')
     .evaluateAll((bars) => bars.map((bar) => bar.clientWidth));
   expect(new Set(widths).size).toBeGreaterThan(1);
+
+  await page.setViewportSize({ width: 320, height: 640 });
+  await expectNoOverflow(page);
 
   const download = page.waitForEvent('download');
   await page.getByRole('link', { name: 'Save as JSON' }).press('Enter');

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
-import { expectAccessible, expectHears, expectLiveDevices } from './call-support/actions.js';
+import { expectAccessible, expectHears, expectLiveDevices, tile } from './call-support/actions.js';
 import { test, withFakeDevices } from './call-support/fixtures.js';
-import { button, enter, expectHeard, say } from './chat-support/actions.js';
+import { button, enter, expectHeard, say, sharedCode } from './chat-support/actions.js';
 
 test.use({ launchOptions: withFakeDevices(0, 'deny') });
 
@@ -44,24 +44,54 @@ test('without a camera or a permission, a member is told why and still takes par
   await expectAccessible(ben);
   await ben.keyboard.press('Escape');
   await expect(button(ben, 'Microphone')).toBeFocused();
-  await button(ben, 'Join call').click();
   await expectHears(ben, 'Ada');
+
+  const cleo = await probed(ada.url());
+  await button(cleo, 'Microphone').click();
+  await button(cleo, 'Go on without it').click();
+  await enter(cleo, 'Cleo');
+  await expectHears(cleo, 'Ada');
 });
 
-test('a device in use and a worker that will not load are explained', async ({ relay, probed }) => {
-  const page = await probed(relay.url, { permissions: ['microphone'] });
+test('a worker that will not load, a relay that is down and a pause are explained', async ({
+  relay,
+  probed,
+}) => {
+  const page = await probed(relay.url, {
+    permissions: ['microphone'],
+    viewport: { width: 390, height: 740 },
+  });
+  await page.clock.install();
   await enter(page, 'Ada');
+  const stage = page.getByRole('region', { name: 'Stage' });
   await page.route('**/call/worker.js', (route) => route.abort());
   await button(page, 'Microphone').click();
-  await expect(page.getByText('The call stopped, and chat still works')).toBeVisible();
+  await expect(stage).toContainText('The call stopped, and chat still works');
+  await expect(stage).not.toContainText(/worker/i);
   await expectLiveDevices(page, []);
+  await page.unrouteAll();
 
-  await page.evaluate(() => {
-    navigator.mediaDevices.getUserMedia = () =>
-      Promise.reject(new DOMException('Device in use', 'NotReadableError'));
-  });
-  await button(page, 'Camera').click();
-  await expect(help(page, 'The camera is in use')).toBeVisible();
+  const places = () =>
+    Promise.all(['Microphone', 'Hang up', 'Leave'].map((name) => button(page, name).boundingBox()));
+  const before = await places();
+  await relay.stop();
+  await expect(page.locator('#status')).toHaveText('Reconnecting');
+  expect(await places()).toEqual(before);
+  await button(page, 'Microphone').click();
+  await expect(stage).toContainText('The call starts when it is back');
+  expect(await places()).toEqual(before);
+  await relay.start();
+  await sharedCode([page], 1);
+  const ben = await probed(page.url());
+  await enter(ben, 'Ben');
+  await button(ben, 'Join call').click();
+  await expectHears(ben, 'Ada');
+
+  await relay.stop();
+  await expect(stage).toContainText('The connection was lost');
+  await page.clock.fastForward(40_000);
+  await expect(stage).toContainText('The call is paused: nobody can see or hear you');
+  await expect(tile(page, 'Ada')).toContainText('Paused');
 });
 
 test('a browser without encoded transforms says so, and chats', async ({
@@ -76,7 +106,8 @@ test('a browser without encoded transforms says so, and chats', async ({
   await button(ada, 'Join call').click();
   await expect(old.getByText('This browser cannot encrypt calls')).toBeVisible();
   await enter(old, 'Old');
-  await expect(old.getByText('One person is in a call. This browser cannot')).toBeVisible();
+  await expect(old.getByText('1 in the call')).toBeVisible();
+  await expect(old.getByText('This browser cannot encrypt calls')).toBeVisible();
   await expect(old.getByRole('button', { name: /Camera|Join call/ })).toHaveCount(0);
   await say(old, 'hello');
   await expectHeard(ada, 'hello');

@@ -13,7 +13,15 @@ import {
   tile,
 } from './call-support/actions.js';
 import { test, withFakeDevices } from './call-support/fixtures.js';
-import { button, enter, expectHeard, sharedCode, title } from './chat-support/actions.js';
+import {
+  button,
+  enter,
+  expectHeard,
+  expectNoOverflow,
+  remove,
+  sharedCode,
+  title,
+} from './chat-support/actions.js';
 
 test.use({ launchOptions: withFakeDevices(2, 'accept') });
 
@@ -34,10 +42,36 @@ test('three pages see and hear each other, one joining late, until one is remove
   await sharedCode([Ada, Ben, Cleo], 4);
   await expectAllSeeAndHear({ Ada, Ben, Cleo });
   for (const page of [Ada, Ben, Cleo]) await expectOpenConnections(page, 2);
-  await expect(tile(Ada, 'Dan').locator('video')).toBeHidden();
+  await expect(tile(Ada, 'Dan')).toHaveCount(0);
 
-  await button(Ada, 'Remove Cleo').click();
-  await button(Ada, 'Remove').click();
+  for (const [width, height] of [
+    [667, 375],
+    [844, 340],
+    [320, 568],
+    [1280, 720],
+  ]) {
+    await Cleo.setViewportSize({ width, height });
+    if (await button(Cleo, 'Close chat').isVisible()) await button(Cleo, 'Close chat').click();
+    for (const name of ['Ada', 'Ben', 'Cleo']) {
+      await expect(tile(Cleo, name)).toBeInViewport({ ratio: 0.99 });
+      await expect
+        .poll(async () => (await tile(Cleo, name).boundingBox())!.height)
+        .toBeGreaterThan(100);
+    }
+    await expect(button(Cleo, 'Hang up')).toBeInViewport({ ratio: 1 });
+    await expectNoOverflow(Cleo);
+  }
+
+  // The large picture follows whoever speaks.
+  await button(Cleo, 'Speaker view').click();
+  const speaker = Cleo.getByRole('group', { name: 'Speaker' }).locator('bdi');
+  await button(Ada, 'Microphone').click();
+  await expect(speaker).toHaveText('Ben');
+  for (const page of [Ada, Ben]) await button(page, 'Microphone').click();
+  await expect(speaker).toHaveText('Ada');
+  await button(Ben, 'Microphone').click();
+
+  await remove(Ada, 'Cleo');
   await expect(title(Cleo)).toHaveText('You were removed from the room');
   await expectOpenConnections(Cleo, 0);
   await expectLiveDevices(Cleo, []);
@@ -48,11 +82,14 @@ test('three pages see and hear each other, one joining late, until one is remove
   await expectAllSeeAndHear({ Ada, Ben });
 });
 
-test('the others see a mute, the camera going off and a hang-up', async ({ relay, probed }) => {
+test('the others see a mute, the camera going off, a reload and a hang-up', async ({
+  relay,
+  probed,
+}) => {
   const ada = await probed(relay.url);
   const ben = await probed(await enterCall(ada, 'Ada'));
   await enter(ben, 'Ben');
-  await expect(ben.getByText('One person is in a call')).toBeVisible();
+  await expect(ben.getByText('1 in the call')).toBeVisible();
   await expectOpenConnections(ben, 0);
   await button(ben, 'Join call').click();
   await Promise.all([expectSees(ben, 'Ada'), expectHears(ben, 'Ada')]);
@@ -72,15 +109,28 @@ test('the others see a mute, the camera going off and a hang-up', async ({ relay
     await expectBack(ben, 'Ada');
   }
 
-  await button(ada, 'Hang up').click();
+  await button(ada, 'Microphone').click();
+  await ada.reload();
+  await expectLiveDevices(ada, ['video']);
+  await expect(tile(ada, 'Ben')).toBeVisible();
+  await expect(tile(ben, 'Ada')).toHaveCount(1);
+  await expectSees(ben, 'Ada');
+  await expect(mark(ben, 'Ada', 'Muted')).toBeVisible();
+
+  await button(ada, 'Hang up').dblclick();
+  await expect(ada.getByText('1 in the call')).toBeVisible();
   await expectLiveDevices(ada, []);
   for (const page of [ada, ben]) await expectOpenConnections(page, 0);
   await button(ada, 'Camera').click();
   await expectSees(ben, 'Ada');
 });
 
-test('a screen is shared beside the camera, and axe passes the call', async ({ relay, probed }) => {
+test('a screen is shared beside an upright camera, and axe passes the call', async ({
+  relay,
+  probed,
+}) => {
   const ada = await probed(relay.url);
+  await ada.evaluate(() => (window.cameraSize = { width: 90, height: 160 }));
   await button(ada, 'Camera').click();
   const ben = await probed(await enter(ada, 'Ada'), {
     colorScheme: 'dark',
@@ -90,9 +140,23 @@ test('a screen is shared beside the camera, and axe passes the call', async ({ r
   await button(ben, 'Join call').click();
   await button(ada, 'Share screen').click();
   await Promise.all([expectMoving(ben.getByLabel('Screen of Ada')), expectSees(ben, 'Ada')]);
-  await expect(ben.getByRole('log')).toContainText('Ada is sharing a screen.');
+  await expect(ben.locator('#chat-log')).toContainText(/Ada \w+ is sharing a screen/);
   for (const page of [ada, ben]) await expectAccessible(page);
-  expect(await ben.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await expectNoOverflow(ben);
+
+  await ben.setViewportSize({ width: 1280, height: 720 });
+  const picture = ben.getByLabel('Video of Ada');
+  await expect(picture).toHaveCSS('object-fit', 'contain');
+  const { width, height } = (await picture.boundingBox())!;
+  expect(width / height).toBeCloseTo(90 / 160, 1);
+
+  const screen = ben.getByLabel('Screen of Ada');
+  await button(ben, 'Full screen').click();
+  await expect(ben.locator(':fullscreen')).toHaveCount(1);
+  await screen.click();
+  await expectMoving(screen);
+  await screen.evaluate((video: HTMLVideoElement) => video.pause());
+  await expectMoving(screen);
   // As the browser's own "Stop sharing" does.
   await ada.evaluate(() => window.opened.tracks.at(-1)!.dispatchEvent(new Event('ended')));
   await expect(ben.getByLabel('Screen of Ada')).toHaveCount(0);
@@ -140,19 +204,21 @@ test('a failed negotiation is tried again, and blocked sound gets a button', asy
   }
   await ben.evaluate(() => {
     HTMLAudioElement.prototype.play = function () {
-      return document.activeElement?.id === 'tiles'
+      return window.mayPlay
         ? HTMLMediaElement.prototype.play.call(this)
         : Promise.reject(new DOMException('No click yet', 'NotAllowedError'));
     };
   });
   await enterCall(ben, 'Ben');
   await Promise.all([expectSees(ada, 'Ben'), expectSees(ben, 'Ada')]);
-  await expect(tile(ben, 'Ada').locator('audio')).toHaveJSProperty('paused', true);
+  await expect(ben.getByLabel('Sound of Ada')).toHaveJSProperty('paused', true);
+  await expect(button(ben, 'Play sound')).toBeVisible();
+  await ben.evaluate(() => (window.mayPlay = true));
   await button(ben, 'Play sound').click();
   await expectHears(ben, 'Ada');
 });
 
-test('the lobby opens a camera only when asked, and remembers the choice', async ({
+test('the lobby opens a camera only when asked, and settings change it only when saved', async ({
   relay,
   probed,
 }) => {
@@ -173,4 +239,26 @@ test('the lobby opens a camera only when asked, and remembers the choice', async
   await button(page, 'Camera').click();
   await expectLiveDevices(page, ['video']);
   expect(await latestDevice()).toBe('fake_device_1');
+
+  const choose = async (label: string, exit: 'Save' | 'Close') => {
+    await button(page, 'Call settings').click();
+    await page.getByLabel('Which camera').selectOption(label);
+    await button(page, exit).click();
+  };
+  const requests = await page.evaluate(() => window.deviceRequests);
+  await choose('fake_device_0', 'Close');
+  await button(page, 'Call settings').click();
+  await expect(page.getByLabel('Which camera').locator(':checked')).toHaveText('fake_device_1');
+  await page.keyboard.press('Escape');
+  expect(await page.evaluate(() => window.deviceRequests)).toBe(requests);
+
+  await page.evaluate(() => (window.isDeviceBusy = true));
+  await choose('fake_device_0', 'Save');
+  await expect(page.getByRole('dialog', { name: 'The camera is in use' })).toBeVisible();
+  await button(page, 'Go on without it').click();
+  await expectLiveDevices(page, []);
+  await page.evaluate(() => (window.isDeviceBusy = false));
+  await choose('fake_device_1', 'Save');
+  await expectLiveDevices(page, ['video']);
+  await expect(button(page, 'Camera')).toHaveAttribute('aria-pressed', 'true');
 });

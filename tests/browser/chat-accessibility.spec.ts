@@ -1,34 +1,72 @@
 import { expect } from '@playwright/test';
 import { CLI } from '../cli/program.js';
 import { expectAccessible } from './call-support/actions.js';
-import { button, enter, expectHeard, say, sharedCode, title } from './chat-support/actions.js';
+import {
+  button,
+  enter,
+  expectHeard,
+  expectNoOverflow,
+  leave,
+  openPanel,
+  say,
+  sharedCode,
+  title,
+} from './chat-support/actions.js';
 import { test } from './chat-support/fixtures.js';
 
 for (const [colorScheme, width] of [
   ['light', 1280],
-  ['dark', 360],
+  ['dark', 320],
 ] as const) {
-  test(`axe passes each screen, ${colorScheme} and ${width} wide`, async ({
+  test(`axe passes each screen, and nothing overflows, ${colorScheme} and ${width} wide`, async ({
     relay,
     visit,
     node,
   }) => {
     const page = await visit(relay.url, { colorScheme, viewport: { width, height: 800 } });
-    await expect(button(page, 'Create room')).toBeVisible();
-    await expectAccessible(page);
+    const check = async () => {
+      await expectAccessible(page);
+      await expectNoOverflow(page);
+    };
+    await expect(page.locator('#own-identity')).toBeVisible();
+    await check();
+    const picker = page.getByLabel('Key exchange');
+    const spareWidth = await picker.evaluate((select: HTMLSelectElement) => {
+      const given = select.offsetWidth;
+      const copy = select.parentElement!.appendChild(select.cloneNode(true) as HTMLElement);
+      copy.style.width = 'max-content';
+      const needed = copy.offsetWidth;
+      copy.remove();
+      return given - needed;
+    });
+    expect(spareWidth).toBeGreaterThanOrEqual(0);
 
+    await page.getByLabel('Waiting room').check();
     node(CLI, 'chat', await enter(page, 'Ada'), '--name', 'Ben').type('hello');
+    await expect(button(page, 'Let in Ben')).toBeVisible();
+    await check();
+    await button(page, 'Let in Ben').click();
     await expectHeard(page, 'hello');
+    await page.getByLabel('Send to').selectOption({ index: 1 });
     await say(page, 'hello to you');
-    await expectAccessible(page);
+    await expect(page.getByRole('textbox', { name: 'Message' })).toBeInViewport({ ratio: 1 });
+    await check();
 
-    await button(page, 'Remove Ben').click();
-    await expectAccessible(page);
-    await page.keyboard.press('Escape');
+    await openPanel(page, 'security');
+    await check();
+    await openPanel(page, 'members');
+    await button(page, 'Lock room').click();
+    await expect(page.locator('#locked')).toBeVisible();
+    await check();
+    for (const opener of ['Remove Ben', 'Invite']) {
+      await button(page, opener).click();
+      await check();
+      await page.keyboard.press('Escape');
+      await expect(button(page, opener)).toBeFocused();
+    }
 
-    await button(page, 'Leave').click();
-    await expect(title(page)).toHaveText('You left the room');
-    await expectAccessible(page);
+    await leave(page);
+    await check();
   });
 }
 
@@ -47,14 +85,18 @@ test('the keyboard alone does, and a rekey does not move the focus', async ({
 
   const ben = node(CLI, 'chat', page.url(), '--name', 'Ben');
   await sharedCode([page], 2);
-  await expect(async () => {
-    await keyboard.press('Tab');
-    expect(await page.locator(':focus').getAttribute('aria-label', { timeout: 1000 })).toBe(
-      'Remove Ben',
-    );
-  }).toPass({ intervals: [0] });
+  const tabTo = (label: string) =>
+    expect(async () => {
+      await keyboard.press('Tab');
+      expect(await page.evaluate(() => document.activeElement?.ariaLabel)).toBe(label);
+    }).toPass({ intervals: [0] });
+  await tabTo('Members');
+  await keyboard.press('Enter');
+  await tabTo('Remove Ben');
+  const code = await page.locator('#safety-code').textContent();
   ben.type('/rekey\nrekeyed');
-  await expectHeard(page, 'rekeyed');
+  await expect(page.locator('#safety-code')).not.toHaveText(code!);
+  await expect(button(page, 'Chat, 1 unread')).toBeVisible();
   await expect(button(page, 'Remove Ben')).toBeFocused();
 
   for (const key of ['Enter', 'Tab', 'Enter']) await keyboard.press(key);

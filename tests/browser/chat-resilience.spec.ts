@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { button, enter, expectHeard, say, sharedCode } from './chat-support/actions.js';
+import { button, enter, expectHeard, openPanel, say, sharedCode } from './chat-support/actions.js';
 import { test } from './chat-support/fixtures.js';
 
 test('pages recover from a relay restart with no reload', async ({ relay, visit }) => {
@@ -14,6 +14,13 @@ test('pages recover from a relay restart with no reload', async ({ relay, visit 
   for (const page of [ada, ben]) await expect(page.locator('#status')).toHaveText('Reconnecting');
   await say(ada, 'meanwhile');
   await expect(ada.getByText('Sending…')).toBeVisible();
+  await expect(ada.getByText('The connection was lost')).toBeVisible();
+  await button(ada, 'Leave').click();
+  await expect(ada.getByRole('dialog')).toContainText('1 message has not been sent');
+  await button(ada, 'Cancel').click();
+  const asked = ada.waitForEvent('dialog');
+  await ada.close({ runBeforeUnload: true });
+  await (await asked).dismiss();
   await relay.start();
 
   expect(await sharedCode([ada, ben], 2)).not.toBe(before);
@@ -22,6 +29,8 @@ test('pages recover from a relay restart with no reload', async ({ relay, visit 
   for (const text of ['before', 'You may have missed messages.', 'after']) {
     await expectHeard(ben, text);
   }
+  await expect(ada.getByRole('log')).not.toContainText(/seat|round|epoch|left|lost/i);
+  await expect(ada.getByText('joined.')).toHaveCount(1);
 });
 
 test('a page whose timers never fire takes part in every rekey', async ({ relay, visit }) => {
@@ -46,6 +55,7 @@ test('a page whose timers never fire takes part in every rekey', async ({ relay,
   });
 
   const codes = new Set([await sharedCode([ada, frozen], 2)]);
+  await openPanel(ada, 'security');
   for (let count = 0; count < 3; count++) {
     const shown = await ada.locator('#safety-code').innerText();
     await button(ada, 'New key').click();
@@ -53,7 +63,7 @@ test('a page whose timers never fire takes part in every rekey', async ({ relay,
     codes.add(await sharedCode([ada, frozen], 2));
   }
   expect(codes.size).toBe(4);
-  await expect(ada.getByRole('log')).not.toContainText('left');
+  await expect(ada.locator('#chat-log')).not.toContainText(/left|lost|disconnected/);
   await say(ada, 'still there?');
   await expect.poll(() => frozen.locator('.text').allTextContents()).toEqual(['still there?']);
 });
@@ -84,7 +94,11 @@ test('a browser that refuses storage gets a throwaway identity', async ({ relay,
       const get = () => {
         throw new DOMException('Access is denied', 'SecurityError');
       };
-      Object.defineProperties(window, { indexedDB: { get }, localStorage: { get } });
+      Object.defineProperties(window, {
+        indexedDB: { get },
+        localStorage: { get },
+        sessionStorage: { get },
+      });
     },
   });
   await expect(page.getByText('This browser cannot keep its keys')).toBeVisible();

@@ -7,7 +7,7 @@ const researchScripts = (page: Page): Promise<string[]> =>
     performance
       .getEntriesByType('resource')
       .map(({ name }) => name)
-      .filter((name) => /research|rlwe/.test(name)),
+      .filter((name) => /research|rlwe|livekit/.test(name)),
   );
 
 for (const [id, firstRound] of [
@@ -25,8 +25,12 @@ for (const [id, firstRound] of [
     const guest = await visit(link);
     await expect(guest.getByLabel('Your name')).toBeVisible();
     await expect(guest.getByLabel('Key exchange')).toBeHidden();
+    await expect(guest.getByText('This room is experimental')).toBeVisible();
+    await expect(guest.locator('main')).not.toContainText('ML-KEM');
+    const promised = await guest.locator('#own-identity code').innerText();
     await enter(guest, 'Bob');
     await sharedCode([host, guest], 2);
+    await expect(host.getByRole('log')).toContainText(`Bob ${promised} joined.`);
     await say(guest, 'Lattices all the way');
     await expectHeard(host, 'Lattices all the way');
     await expect(guest.locator('.round-name').first()).toHaveText(firstRound);
@@ -34,8 +38,9 @@ for (const [id, firstRound] of [
   });
 }
 
-test('a default room fetches no research code', async ({ relay, visit }) => {
+test('a default room fetches no research code, and no LiveKit', async ({ relay, visit }) => {
   const guest = await visit(await enter(await visit(relay.url), 'Ada'));
+  await expect(guest.locator('#own-identity')).toContainText('ML-KEM-768');
   await enter(guest, 'Bob');
   expect(await researchScripts(guest)).toEqual([]);
 });

@@ -2,7 +2,7 @@
 import { chromium, expect } from '@playwright/test';
 import { findChromium, offlineFlags } from '../../scripts/setup/chromium.js';
 import { thisHost } from '../../scripts/setup/host.js';
-import { button, enter, expectHeard, say, sharedCode } from './chat-support/actions.js';
+import { enter, expectHeard, leave, openPanel, say, sharedCode } from './chat-support/actions.js';
 import { openBareTab } from './chat-support/bare-tab.js';
 import { test } from './chat-support/fixtures.js';
 
@@ -71,8 +71,9 @@ test('a frozen tab is away, keeps its seat, and reads what it missed', async ({
   await say(cleo, 'two');
   await expectHeard(ada, 'two');
   const awayTag = ada.locator('#members li', { hasText: 'Ben' }).getByText('away');
+  await openPanel(ada, 'members');
   await expect(awayTag).toBeVisible();
-  await button(cleo, 'Leave').click();
+  await leave(cleo);
   await sharedCode([ada], 2);
   await say(ada, 'three');
   const code = await ada.locator('#safety-code').textContent();
@@ -80,11 +81,10 @@ test('a frozen tab is away, keeps its seat, and reads what it missed', async ({
   await ben.become('active');
   await expect.poll(() => texts('.text')).toEqual(['one', 'two', 'three']);
   await expect.poll(() => texts('#status, #safety-code')).toEqual(['Secure', code]);
-  await expect(awayTag).toBeHidden();
+  await expect(awayTag).toHaveCount(0);
   await submit('draft', 'awake');
   await expectHeard(ada, 'awake');
-  // The log follows member ids, so a new seat would show as a leave.
-  await expect(ada.getByRole('log')).not.toContainText(/Ben \w+ left/);
+  await expect(ada.locator('.notice', { hasText: 'Ben' })).toHaveText([/joined/]);
   expect(String(await texts('#chat-log'))).not.toContain('missed');
   await ben.close();
 });

@@ -7,6 +7,7 @@ import {
   createIdentity,
   createInvite,
   importIdentity,
+  inspectInvite,
   parseInvite,
 } from '../../src/index.js';
 import { mlKem512 } from '../../src/kem/index.js';
@@ -27,6 +28,10 @@ const PASTES = [
   (text) => wrap(text, 4, ' '),
   (text) => wrap(text, 9, '\u00a0\u200b\u00ad'),
   (text) => `> ${wrap(text, 30, '\n> ')}`,
+  (text) => `> ${wrap(text, 30, ' > ')}`,
+  (text) => `>> ${wrap(text, 30, '>> ')}`,
+  (text) => wrap(text, 30, '\n&gt; '),
+  (text) => wrap(text, 30, '%20%3E%20'),
   (text) => text.toUpperCase(),
   (text) => `“${text}”`,
   (text) => `https://chat.example/room?lang=en#${text}`,
@@ -137,4 +142,17 @@ test('base 32 matches RFC 4648, and the checksum matches zlib', () => {
     expect(decodeBase32(encodeBase32(bytes))).toEqual(bytes);
     expect([...appendChecksum(bytes).slice(-4)]).toEqual([...gzipSync(bytes).subarray(-8, -4)]);
   }
+});
+
+test('inspectInvite tells how a room was set up, and whether it runs a suite', async () => {
+  const suite = await ringSuite({ ephemeralKem: await mlKem512() });
+  const plain = await createInvite();
+  const guarded = await createInvite({ suite, host: identity, admission: 'host' });
+  const shared = await createInvite({ contributory: true });
+  const open = { admission: 'open', contributory: false, fitsSuite: true };
+  expect(await inspectInvite(`https://chat.example/#${plain}`)).toEqual(open);
+  expect(await inspectInvite(plain, { suite })).toEqual({ ...open, fitsSuite: false });
+  expect(await inspectInvite(guarded, { suite })).toEqual({ ...open, admission: 'host' });
+  expect(await inspectInvite(shared)).toEqual({ ...open, contributory: true });
+  await expect(inspectInvite(plain.slice(0, -1))).rejects.toEqual(failure('invalid-invite', 'cut'));
 });

@@ -171,7 +171,7 @@ describe("an app's server", () => {
 });
 
 describe('the demo site', () => {
-  async function startSite() {
+  async function startSite(liveKitUrl?: string) {
     const outside = temporaryFolder();
     const root = path.join(outside, 'web');
     mkdirSync(path.join(root, 'bench'), { recursive: true });
@@ -186,7 +186,7 @@ describe('the demo site', () => {
       writeFileSync(path.join(root, name), name);
     }
     symlinkSync(path.join(outside, 'private.txt'), path.join(root, 'link.txt'));
-    const { relay } = await RelayService.start({ port: 0 }, await demoSite(root, []));
+    const { relay } = await RelayService.start({ port: 0 }, await demoSite(root, [], liveKitUrl));
     onTestFinished(() => relay.close());
     return relay;
   }
@@ -211,6 +211,28 @@ describe('the demo site', () => {
     expect((await ask(relay, '/bench/')).body).toBe('bench/index.html');
     expect((await ask(relay, '/config.json')).body).toBe('{"iceServers":[]}');
     await (await connect(relay.url)).join();
+  });
+
+  test.each([
+    [undefined, ''],
+    ['wss://sfu.example/path', ' wss://sfu.example https://sfu.example'],
+    ['ws://127.0.0.1:7880', ' ws://127.0.0.1:7880 http://127.0.0.1:7880'],
+  ])('lets the page connect to itself, and to the LiveKit server %s', async (url, origins) => {
+    const relay = await startSite(url);
+    const { host } = new URL(relay.url);
+    expect((await ask(relay, '/')).headers['content-security-policy']).toContain(
+      `; connect-src 'self' ws://${host} wss://${host}${origins};`,
+    );
+  });
+
+  test('leads a link whose # was escaped back to the page', async () => {
+    const relay = await startSite();
+    for (const path of ['/%23a-1', '/%2523a-1', '/index.html%23a-1?utm=x', '/%23a-1/"<b>']) {
+      expect(await ask(relay, path), path).toMatchObject({
+        status: 303,
+        headers: { location: './?exposed#a-1' },
+      });
+    }
   });
 
   test('serves nothing hidden or outside its folder', async () => {

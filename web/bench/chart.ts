@@ -7,7 +7,7 @@ import {
   rankByOperation,
   relativeToOurs,
 } from '../../bench/report/format.js';
-import { element } from '../dom.js';
+import { element } from './dom.js';
 
 /** Compares keygen, encapsulation and decapsulation together with each other contender. */
 function summary(timings: readonly Timing[]): HTMLElement {

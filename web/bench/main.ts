@@ -1,6 +1,6 @@
 import type { Timing } from '../../bench/harness/types.js';
 import { kemSchemes, type KemScheme } from '../../bench/kem/types.js';
-import { byId, element } from '../dom.js';
+import { byId, element } from './dom.js';
 import { drawChart } from './chart.js';
 import type { WorkerReply, WorkerRequest } from './messages.js';
 

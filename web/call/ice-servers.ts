@@ -1,8 +1,7 @@
-// The STUN and TURN servers: the user's own if any are set, or else the relay's.
-import { recall, remember } from '../profile.js';
+// The user's own STUN and TURN servers. With none, a call uses the relay's.
+import { settings } from '../memory.js';
 
 const SETTING = 'ice servers';
-const CONFIG_TIMEOUT_MS = 10_000;
 
 function serverIn(line: string): RTCIceServer {
   const [urls = '', ...login] = line.split(/\s+/);
@@ -20,28 +19,17 @@ function serversIn(text: string): RTCIceServer[] {
 }
 
 export function ownIceText(): string {
-  return recall(SETTING);
+  return settings.read(SETTING);
 }
 
 /** Throws if the text, or a server in it, is malformed. */
 export function setOwnIceText(text: string): void {
   // The browser checks the URLs here, and contacts nobody.
   new RTCPeerConnection({ iceServers: serversIn(text) }).close();
-  remember(SETTING, text.trim());
+  settings.write(SETTING, text.trim());
 }
 
 export function ownIceServers(): RTCIceServer[] | undefined {
   const text = ownIceText();
   return text === '' ? undefined : serversIn(text);
-}
-
-/** A page served without the relay's settings still calls within one network. */
-export async function fetchRelayIceServers(): Promise<RTCIceServer[]> {
-  try {
-    const signal = AbortSignal.timeout(CONFIG_TIMEOUT_MS);
-    const response = await fetch('config.json', { signal });
-    return ((await response.json()) as RTCConfiguration).iceServers ?? [];
-  } catch {
-    return [];
-  }
 }

@@ -3,7 +3,7 @@ import { expect, type Locator, type Page } from '@playwright/test';
 import { button, enter } from '../chat-support/actions.js';
 
 export const tile = (page: Page, name: string): Locator =>
-  page.locator('.tile').filter({ has: page.getByText(name, { exact: true }) });
+  page.locator('.person').filter({ has: page.getByText(name, { exact: true }) });
 
 export const mark = (page: Page, name: string, state: 'Muted' | 'Camera off'): Locator =>
   tile(page, name).getByRole('img', { name: state });
@@ -45,7 +45,7 @@ export async function expectSees(page: Page, name: string): Promise<void> {
 }
 
 export async function expectHears(page: Page, name: string): Promise<void> {
-  await expectGrowth(tile(page, name).locator('audio'), 'totalAudioEnergy', 0.001);
+  await expectGrowth(page.getByLabel(`Sound of ${name}`), 'totalAudioEnergy', 0.001);
 }
 
 export async function expectAllSeeAndHear(pages: Record<string, Page>): Promise<void> {

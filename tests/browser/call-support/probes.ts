@@ -3,6 +3,9 @@ declare global {
     /** All that the page has ever opened. */
     opened: { connections: RTCPeerConnection[]; tracks: MediaStreamTrack[]; sockets: WebSocket[] };
     deviceRequests: number;
+    cameraSize?: { width: number; height: number };
+    isDeviceBusy?: boolean;
+    mayPlay?: boolean;
   }
 }
 
@@ -26,6 +29,7 @@ export function installProbes(): void {
     const capture = mediaDevices[name].bind(mediaDevices);
     mediaDevices[name] = async ({ audio, video }: MediaStreamConstraints = {}) => {
       window.deviceRequests++;
+      if (window.isDeviceBusy) throw new DOMException('Device in use', 'NotReadableError');
       const stream = await capture({
         // Processing costs time, and would take the fake microphone's beep for noise.
         audio: audio && {
@@ -34,7 +38,13 @@ export function installProbes(): void {
           noiseSuppression: false,
           autoGainControl: false,
         },
-        video: video && { ...(video as object), width: 160, height: 90, frameRate: 5 },
+        video: video && {
+          ...(video as object),
+          width: 160,
+          height: 90,
+          frameRate: 5,
+          ...window.cameraSize,
+        },
       });
       window.opened.tracks.push(...stream.getTracks());
       return stream;
