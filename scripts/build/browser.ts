@@ -22,7 +22,9 @@ export async function buildBrowserScripts(): Promise<void> {
       // With the root imported everywhere, its code stays in one chunk.
       // That saves 4 kB gzipped when joining a room.
       const inject = [fromRoot('src/index.ts')];
-      const options = { entryPoints, inject, splitting: true, format: 'esm' } as const;
+      // A page that wants LiveKit names its own copy in an import map.
+      const external = ['livekit-client'];
+      const options = { entryPoints, inject, external, splitting: true, format: 'esm' } as const;
       // So kem.js brings the rooms with it. This one stands alone.
       const mlKem = { in: fromRoot('src/kem/ml-kem-script.ts'), out: 'ml-kem' };
       const alone = { ...options, entryPoints: [mlKem], inject: [] };

@@ -5,7 +5,7 @@ import { CallEmitter } from './call-events.js';
 import { checkOpenRoom } from './follow-keys.js';
 import { feedKeys } from './key-feed.js';
 import type { Drop } from './messages.js';
-import { createGuardedConnection, type Endpoint } from './peer-connection.js';
+import { type Endpoint, guardConnection, holdingMedia } from './peer-connection.js';
 import type { Call, CallEvents, CallOptions, PeerOptions, TrackStats } from './types.js';
 import { checkWorkerUrl, startWorker, type TrackReport, WorkerLink } from './worker-link.js';
 
@@ -77,7 +77,14 @@ export class CallState {
     // A lookup that found no member must not pass for leave to play anyone.
     const from = 'from' in options ? checkedMember('from', options.from) : undefined;
     this.#checkOpen();
-    const connection = createGuardedConnection(configuration, {
+    const connection = new RTCPeerConnection(holdingMedia(configuration));
+    this.guardConnection(connection, from);
+    return connection;
+  }
+
+  /** For a new connection, which an SFU's client may have made. */
+  guardConnection(connection: RTCPeerConnection, from?: Member): void {
+    guardConnection(connection, {
       transformFor: (endpoint) => this.#transformFor(endpoint, from),
       attaching: (endpoint) => this.link.attaching(this.#trackIds.get(endpoint) ?? -1),
       negotiated: (endpoint, payloadTypes) => {
@@ -92,7 +99,6 @@ export class CallState {
       closed: () => this.#connections.delete(connection),
     });
     this.#connections.add(connection);
-    return connection;
   }
 
   expectSender(track: MediaStreamTrack, sender: Member): void {

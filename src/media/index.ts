@@ -18,6 +18,7 @@ export type {
   JoinCallOptions,
   Publication,
   Publications,
+  SfuAccess,
   Source,
   SourceStats,
 } from './group/types.js';

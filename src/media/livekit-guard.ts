@@ -1,6 +1,9 @@
 // Makes an app's own LiveKit room play and deliver only what decrypts, and hold its data while
 // there is no key. LiveKit has no options for these, so this wraps methods of its engine.
 import { wrongType } from '../base/checks.js';
+import { systemClock } from '../base/clock.js';
+import { ConclaveError } from '../base/errors.js';
+import type { Room } from '../room/types.js';
 
 /** The state of a key provider. */
 export interface KeyWatch {
@@ -34,6 +37,44 @@ interface LiveKitRoom {
 
 /** Values of LiveKit's `Encryption_Type`. */
 const [UNENCRYPTED, AES_GCM] = [0, 1];
+
+/** As long as a seat outlives its connection by default. */
+const HOLD_MS = 120_000;
+
+/** Packets that wait for a key. They go on in the order in which they came. */
+export class Waits {
+  readonly #room: Room;
+  readonly #checks = new Set<() => void>();
+
+  constructor(room: Room) {
+    this.#room = room;
+    room.on('status', () => this.check());
+  }
+
+  check(): void {
+    for (const check of this.#checks) check();
+  }
+
+  until(holds: () => boolean): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const end = (failure?: ConclaveError): void => {
+        this.#checks.delete(check);
+        cancel();
+        if (failure) reject(failure);
+        else resolve();
+      };
+      const check = (): void => {
+        if (this.#room.status === 'closed') end(new ConclaveError('closed', 'The room is closed'));
+        else if (holds()) end();
+      };
+      const cancel = systemClock.after(HOLD_MS, () => {
+        end(new ConclaveError('missing-key', `There has been no key for ${HOLD_MS} ms`));
+      });
+      this.#checks.add(check);
+      check();
+    });
+  }
+}
 
 function holdOutgoingData(manager: Manager, keys: KeyWatch): void {
   const encrypt = manager.encryptData.bind(manager);

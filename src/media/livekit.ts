@@ -2,18 +2,22 @@
 import { type Bytes, wipe } from '../base/bytes.js';
 import { checkOptionalFunction, checkOptions, checkText, wrongType } from '../base/checks.js';
 import { systemClock } from '../base/clock.js';
-import { ConclaveError, type Member, throwUncaught } from '../base/errors.js';
+import { type Member, throwUncaught } from '../base/errors.js';
 import { randomBytes } from '../base/random.js';
 import type { EpochKeys } from '../room/machine/effects.js';
 import type { Room } from '../room/types.js';
 import { checkOpenRoom, followKeys } from './follow-keys.js';
-import { HeldEpochs } from './held-epochs.js';
-import { guardLiveKitRoom } from './livekit-guard.js';
+import { CallKeys } from './group/call-keys.js';
+import { readRideOutMs } from './group/options.js';
+import { keyForAll } from './group/shared-key.js';
+import { guardLiveKitRoom, Waits } from './livekit-guard.js';
 import { Identities } from './livekit-identities.js';
 
 export interface LiveKitOptions {
   /** A member's participant identity in LiveKit. By default it is the member's fingerprint. */
   identityOf?: (member: Member) => string;
+  /** How long media and data flow without the relay. 30 seconds by default. */
+  rideOutMs?: number;
 }
 
 export interface LiveKitGuard {
@@ -28,8 +32,6 @@ const EXPORT_LABEL = 'pq-conclave/1/media/livekit/';
 const KEY_BYTES = 32;
 /** LiveKit cannot be told to drop a key or to stop sending, so it is given keys that nobody has. */
 const NO_KEY_INDEX = 255;
-/** As long as a seat outlives its connection by default. */
-const HOLD_DATA_MS = 120_000;
 const PROVIDER_OPTIONS = {
   sharedKey: false,
   ratchetWindowSize: 0,
@@ -68,8 +70,6 @@ class KeyRing {
   readonly #provider: Emitter;
   /** Every identity that LiveKit may know this member by, and has been given a key to send under. */
   #selves: readonly string[];
-  readonly #waiters = new Set<(failure?: ConclaveError) => void>();
-  #isClosed = false;
   readonly #owners = new Map<number, EpochRing>();
   readonly #infos = new Map<string, KeyInfo>();
   #sendIndex = NO_KEY_INDEX;
@@ -104,37 +104,11 @@ class KeyRing {
       else this.#publish(self, NO_KEY_INDEX, keyOfNobody(), 'send');
     }
     this.#selves = selves;
-    for (const wake of this.#waiters) wake();
   }
 
   stopSending(): void {
     this.#sendIndex = NO_KEY_INDEX;
     for (const self of this.#selves) this.#publish(self, NO_KEY_INDEX, keyOfNobody(), 'send');
-  }
-
-  /** With `isAfterNext`, a key that is being sent under now does not count. */
-  async untilSending(isAfterNext: boolean): Promise<void> {
-    if (isAfterNext || this.#sendIndex === NO_KEY_INDEX) {
-      await new Promise<void>((resolve, reject) => {
-        const wake = (failure?: ConclaveError): void => {
-          this.#waiters.delete(wake);
-          cancel();
-          if (failure) reject(failure);
-          else resolve();
-        };
-        const cancel = systemClock.after(HOLD_DATA_MS, () => {
-          wake(new ConclaveError('missing-key', `There has been no key for ${HOLD_DATA_MS} ms`));
-        });
-        this.#waiters.add(wake);
-        if (this.#isClosed) this.close();
-      });
-    }
-    await this.#published;
-  }
-
-  close(): void {
-    this.#isClosed = true;
-    for (const wake of this.#waiters) wake(new ConclaveError('closed', 'The room is closed'));
   }
 
   wipe(epoch: EpochRing): void {
@@ -194,7 +168,7 @@ export async function createLiveKitKeyProvider<Provider extends { getKeys(): unk
   options: LiveKitOptions = {},
 ): Promise<Provider & LiveKitGuard> {
   checkOpenRoom(room);
-  checkOptions('options', options, ['identityOf']);
+  checkOptions('options', options, ['identityOf', 'rideOutMs']);
   checkOptionalFunction('identityOf', options.identityOf);
   const prototype = (BaseKeyProvider as { prototype?: object } | undefined)?.prototype ?? {};
   if (!('getKeys' in prototype && 'emit' in prototype)) {
@@ -209,34 +183,33 @@ export async function createLiveKitKeyProvider<Provider extends { getKeys(): unk
   const provider = new BaseKeyProvider(PROVIDER_OPTIONS);
   const ring = new KeyRing(provider as unknown as Emitter, identityOf(room.self));
   const identities = new Identities(identityOf);
-  const epochs = new HeldEpochs<EpochRing>(systemClock, ring);
-  const receive = (epoch: EpochKeys): EpochRing => {
+  const waits = new Waits(room);
+  let sending: EpochRing | undefined;
+  const hold = (epoch: EpochKeys): EpochRing => {
     const keys = keysOf(epoch, identities);
     ring.receiveUnder(keys);
     return keys;
   };
-  followKeys(room, {
-    prepare(candidate): Promise<void> {
-      epochs.prepare(candidate.id, receive(candidate));
-      return ring.published;
-    },
-    abandon: () => epochs.abandon(),
-    begin: (epoch) => epochs.begin(epoch.id, () => receive(epoch)),
-    send(epoch, validForMs): void {
-      const keys = epochs.send(epoch.id, validForMs);
-      if (keys) ring.sendUnder(keys, identities.known(room.self));
-    },
-    pause: () => epochs.pause(),
-    close(): void {
-      epochs.close();
-      ring.close();
-    },
-  });
+  const changed = (): void => {
+    const chosen = keyForAll(epochs.sendable)?.keys;
+    if (chosen === sending) return;
+    sending = chosen;
+    if (chosen) ring.sendUnder(chosen, identities.known(room.self));
+    else ring.stopSending();
+    waits.check();
+  };
+  const epochs: CallKeys<EpochRing> = new CallKeys(
+    systemClock,
+    readRideOutMs(options),
+    { hold, settled: () => ring.published, wipe: (keys) => ring.wipe(keys) },
+    { changed, lost: () => undefined, close: () => undefined },
+  );
+  followKeys(room, epochs);
   await ring.published;
   const guard = (liveKit: object): void => {
     guardLiveKitRoom(liveKit, {
-      untilSending: () => ring.untilSending(false),
-      untilCaughtUp: () => ring.untilSending(room.status === 'reconnecting'),
+      untilSending: () => waits.until(() => sending !== undefined).then(() => ring.published),
+      untilCaughtUp: () => waits.until(() => room.status === 'secure').then(() => ring.published),
       isKeyOfNobody: (keyIndex) => keyIndex === NO_KEY_INDEX,
     });
   };

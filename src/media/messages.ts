@@ -42,6 +42,8 @@ export type Command =
       readonly memberId: string | undefined;
       readonly route: Route | undefined;
     }
+  /** How an SFU ends the blank frames that it makes itself. Dropping them is no loss. */
+  | { readonly type: 'filler'; readonly trailer: Uint8Array }
   | { readonly type: 'wipe'; readonly id: string }
   | { readonly type: 'lease'; readonly validForMs: number }
   | { readonly type: 'abandon' | 'pause' }

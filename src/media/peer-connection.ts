@@ -26,7 +26,7 @@ export interface ConnectionOwner {
 }
 
 /** Without this flag, Chromium lets media pass unchanged unless a transform is set at once. */
-function holdingMedia(configuration: RTCConfiguration | undefined): RTCConfiguration {
+export function holdingMedia(configuration: RTCConfiguration | undefined): RTCConfiguration {
   return { ...configuration, encodedInsertableStreams: true } as RTCConfiguration;
 }
 
@@ -138,11 +138,8 @@ function wrap(
   Object.defineProperty(connection, name, { value, writable: true, configurable: true });
 }
 
-export function createGuardedConnection(
-  configuration: RTCConfiguration | undefined,
-  owner: ConnectionOwner,
-): RTCPeerConnection {
-  const connection = new RTCPeerConnection(holdingMedia(configuration));
+/** Takes a connection that was made with `holdingMedia`, and has no transceiver yet. */
+export function guardConnection(connection: RTCPeerConnection, owner: ConnectionOwner): void {
   const guard = new Guard(connection, owner);
 
   const thenSweep = (invoke: Method, args: unknown[]): unknown => {
@@ -201,5 +198,4 @@ export function createGuardedConnection(
     },
     first,
   );
-  return connection;
 }

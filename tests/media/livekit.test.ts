@@ -57,7 +57,7 @@ test('a new key is held before it is sent under, and the old one is then overwri
     [false, false, true].map((isCurrent) => [keyIndex, isCurrent]),
   );
 
-  await world.clock.advance(10_100);
+  await world.clock.advance(42_100);
   await until(() => !ada.find('Ada', old.keyIndex) && !ada.find('Bo', old.keyIndex));
   const replacement = ada.events.findLast((event) => event.participantIdentity === 'Ada');
   expect(replacement).toMatchObject({ keyIndex: old.keyIndex, isCurrent: false });
@@ -80,11 +80,14 @@ test('members still agree when an epoch takes the index of the one before', asyn
   expect(await digestOf(bo.find('Ada', keyIndex))).toBe(await digestOf(ada.sendKey()));
 });
 
-test('without a safe key, media goes under a key that nobody else has', async () => {
+test('once the ride-out is over, media goes under a key that nobody else has', async () => {
   const { world, clients, ada, bo } = await setUp();
   world.isRelayUp = false;
   clients[0].cut();
-  await world.clock.advance(2100);
+  await world.clock.advance(31_900);
+  const riding = await digestOf(ada.sendKey());
+  expect(riding).toBe(await digestOf(bo.find('Ada', ada.sendKey().keyIndex)));
+  await world.clock.advance(200);
   await until(() => ada.events.length > 0);
   expect(ada.events).toMatchObject([
     { participantIdentity: 'Ada', keyIndex: 255, isCurrent: true },
@@ -148,6 +151,10 @@ test('every key is gone once the room closes', async () => {
 test('arguments are checked', async () => {
   const { ada } = await setUp();
   const create = (...args) => createLiveKitKeyProvider(ada.room, ...args);
+  await expect(create(BaseKeyProvider, { rideOutMs: -1 })).rejects.toEqual(
+    failure('invalid-argument', 'rideOutMs'),
+  );
+  expect(() => ada.provider.guard({})).toThrow(failure('invalid-argument', 'encryption'));
   await expect(create(undefined)).rejects.toEqual(failure('invalid-argument', 'BaseKeyProvider'));
   await expect(create(BaseKeyProvider, { identityOf: () => 1 })).rejects.toEqual(
     failure('invalid-argument', 'identity'),

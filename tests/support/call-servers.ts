@@ -1,6 +1,7 @@
 // A real LiveKit server and a real coturn, on loopback. They serve Vitest, Playwright and benchmarks alike.
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
@@ -47,8 +48,11 @@ async function serve(program: string, args: string[], env: NodeJS.ProcessEnv, po
 const flagsOf = (prefix: string, values: Record<string, string>) =>
   Object.entries(values).flatMap(([name, value]) => [`--${prefix}-${name}`, value]);
 
-/** `options` is for `createRelay({ livekit })`, and `flags` for the relay's command. */
-export async function startLiveKit() {
+/**
+ * `options` is for `createRelay({ livekit })`, and `flags` for the relay's command. Browsers send
+ * their media to `udpPort` at `mediaAddress`, where a proxy may be.
+ */
+export async function startLiveKit(mediaAddress = HOST) {
   const program = findLiveKit(thisHost);
   if (!program) throw new Error("LiveKit's server is missing. Run npm test -- --set-up-only");
   const [port, udpPort] = [await freePort(), await freePort()];
@@ -57,6 +61,9 @@ export async function startLiveKit() {
     'test',
     randomBytes(24).toString('hex'),
   ];
+  // Unless it is given a STUN server, it names public ones to its clients.
+  const silent = createSocket('udp4').unref();
+  await once(silent.bind(0, HOST), 'listening');
   const config = {
     port,
     bind_addresses: [HOST],
@@ -65,12 +72,13 @@ export async function startLiveKit() {
     rtc: {
       udp_port: udpPort,
       tcp_port: 0,
-      node_ip: HOST,
+      node_ip: mediaAddress,
+      // So it only answers, and sends nothing to a browser's other addresses.
+      use_ice_lite: true,
       use_external_ip: false,
       enable_loopback_candidate: true,
       ips: { includes: [`${HOST}/32`] },
-      // Without one, it names public STUN servers to its clients.
-      stun_servers: [`${HOST}:${udpPort}`],
+      stun_servers: [`${HOST}:${silent.address().port}`],
     },
   };
   const start = () => serve(program, [], { LIVEKIT_CONFIG: JSON.stringify(config) }, port);
@@ -80,7 +88,7 @@ export async function startLiveKit() {
     options: { url, apiKey, apiSecret },
     flags: flagsOf('livekit', { url, 'api-key': apiKey, 'api-secret': apiSecret }),
     output: () => server.output(),
-    close: () => server.close(),
+    close: () => server.close().finally(() => silent.close()),
     async restart() {
       await server.close();
       server = await start();

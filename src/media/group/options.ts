@@ -10,24 +10,29 @@ const DEFAULT_RIDE_OUT_MS = 30_000;
 const MAX_RIDE_OUT_MS = 120_000;
 const POLICIES: readonly unknown[] = [undefined, 'all', 'relay'];
 
+export function readRideOutMs({ rideOutMs = DEFAULT_RIDE_OUT_MS }: { rideOutMs?: number }): number {
+  checkInteger('rideOutMs', rideOutMs, 0, MAX_RIDE_OUT_MS);
+  return rideOutMs;
+}
+
 export function readOptions(options: JoinCallOptions): CarrierHost['options'] {
   checkOptions('options', options, [
     'stream',
     'iceServers',
     'iceTransportPolicy',
+    'sfu',
     'rideOutMs',
     'workerUrl',
     'signal',
   ]);
-  const { stream, iceServers, iceTransportPolicy, rideOutMs = DEFAULT_RIDE_OUT_MS } = options;
+  const { stream, iceServers, iceTransportPolicy } = options;
   if (stream !== undefined && !(typeof MediaStream === 'function' && stream instanceof MediaStream))
     throw wrongType('stream', 'a MediaStream', stream);
   if (iceServers !== undefined && typeof iceServers !== 'function' && !Array.isArray(iceServers))
     throw wrongType('iceServers', 'an array or a function', iceServers);
   if (!POLICIES.includes(iceTransportPolicy))
     throw new ConclaveError('invalid-argument', "iceTransportPolicy must be 'all' or 'relay'");
-  checkInteger('rideOutMs', rideOutMs, 0, MAX_RIDE_OUT_MS);
   checkWorkerUrl(options.workerUrl);
   checkSignal(options.signal);
-  return { ...options, rideOutMs };
+  return { ...options, rideOutMs: readRideOutMs(options) };
 }

@@ -4,15 +4,25 @@ import type { CallOptions, TrackStats } from '../types.js';
 /** What a caller can send. It has at most one track of each. */
 export type Source = 'microphone' | 'camera' | 'screen';
 
+/** A way into a LiveKit room. The token's identity must be the member's id. */
+export interface SfuAccess {
+  readonly url: string;
+  readonly token: string;
+}
+
 export interface JoinCallOptions extends CallOptions {
   /** Its first audio track is the microphone, and its first video track the camera. */
   stream?: MediaStream;
   /** A function is asked again for each connection and ICE restart. By default, the relay's. */
   iceServers?:
-    | readonly RTCIceServer[]
-    | (() => readonly RTCIceServer[] | Promise<readonly RTCIceServer[]>);
+    readonly RTCIceServer[] | (() => readonly RTCIceServer[] | Promise<readonly RTCIceServer[]>);
   /** `'relay'` sends all media through TURN, which hides this member's address from the others. */
   iceTransportPolicy?: RTCIceTransportPolicy;
+  /**
+   * Whether the call runs over LiveKit. By default it does if the relay gives tokens. A function
+   * that gives your own is asked again for each connection.
+   */
+  sfu?: boolean | SfuAccess | (() => SfuAccess | Promise<SfuAccess>);
   /** How long media flows without the relay. 30 seconds by default. */
   rideOutMs?: number;
   /** Cancels the join. It has no effect once `joinCall` has resolved. */

@@ -1,3 +1,4 @@
+import { equalBytes } from '../../base/bytes.js';
 import { describeMember, type Member } from '../../base/errors.js';
 import type { Framing } from '../codecs/framing.js';
 import { h264 } from '../codecs/h264.js';
@@ -26,6 +27,12 @@ async function open(keys: Keys, framing: Framing, data: ArrayBuffer): Promise<Op
   const epoch = keys.epochOf(keyId);
   const stream = epoch.knownStream(keyId) ?? (await epoch.tryStream(keyId));
   return { epoch, stream, counter, plaintext: await sealed.open(stream.key) };
+}
+
+function endsWith(data: ArrayBuffer, trailer: Uint8Array | undefined): boolean {
+  return Boolean(
+    trailer?.length && equalBytes(new Uint8Array(data).subarray(-trailer.length), trailer),
+  );
 }
 
 export function decryptStep(
@@ -115,7 +122,7 @@ export function decryptStep(
         track.repeats++;
         return false;
       }
-      track.noteDrop(refusal);
+      if (!endsWith(data, surroundings.fillerTrailer)) track.noteDrop(refusal);
       hasGap = true;
       if (framing !== opus) return false;
       frame.data = Uint8Array.from(OPUS_SILENCE).buffer;

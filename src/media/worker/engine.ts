@@ -56,6 +56,9 @@ export class Engine {
       case 'wipe':
         this.#routed.wipe(command.id);
         break;
+      case 'filler':
+        this.#surroundings.fillerTrailer = command.trailer;
+        break;
       case 'expect': {
         const track = this.#track(command.trackId);
         track.expected = command.member;

@@ -26,6 +26,7 @@ type Framings = readonly [Framing, ...Framing[]];
 
 export interface Surroundings {
   readonly clock: Clock;
+  fillerTrailer?: Uint8Array;
   report(report: Report): void;
 }
 
