@@ -18,6 +18,8 @@ const programs = {
     names: ['firefox-esr', 'firefox'],
     from: { 'apt-get': 'firefox-esr', dnf: 'firefox' },
   },
+  webkit: { names: ['WebKitWebDriver'], from: { 'apt-get': 'webkit2gtk-driver' } },
+  xvfb: { names: ['Xvfb'], from: { 'apt-get': 'xvfb', dnf: 'xorg-x11-server-Xvfb' } },
   ip: { names: ['ip'], from: { 'apt-get': 'iproute2', dnf: 'iproute' } },
 } satisfies Record<string, { names: string[]; from: SystemPackage }>;
 

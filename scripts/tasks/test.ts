@@ -53,6 +53,7 @@ async function install(): Promise<void> {
   if (selects(/^tests\/cli\//)) await installTestPrograms(thisHost, ['script']);
   if (selects(/(media-interop|package)\.spec/))
     await installTestPrograms(thisHost, ['janus', 'firefox', 'ip']);
+  if (selects(/webkit\.spec/)) await installTestPrograms(thisHost, ['webkit', 'xvfb']);
   if (selects(/proxy\.test/)) await findOrUnpackNginx(thisHost);
   if (needsCallServers) await optional(thisHost, ensureCoturn(thisHost));
   if (selects(/openssl\.test/)) await optional(thisHost, ensureOpenSsl(thisHost));

@@ -22,10 +22,11 @@ test('a call passes through Janus, in each codec and with simulcast', async () =
 });
 
 test('Chromium and Firefox talk to each other', async () => {
-  const { calls, withOutsider } = await run('firefox', 'with-firefox.ts');
+  const { calls, withOutsider, inGroup } = await run('firefox', 'with-firefox.ts');
 
   const clean = (name) => ({ codecs: [`video/${name}`, `video/${name}`], drops: {} });
   expect(calls).toEqual(['VP8', 'VP9', 'AV1'].map(clean));
   expect(withOutsider).toMatchObject({ decodedByOutsider: 0, decodedByFirefox: 0 });
   expect(withOutsider.encrypted).toBeGreaterThan(0);
+  expect(inGroup).toEqual(Array(2).fill({ warnings: [], connections: ['connected'] }));
 });

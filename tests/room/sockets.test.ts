@@ -1,8 +1,8 @@
 // Rooms over real sockets, where one member's link is slow or breaks. Order is checked, and not time.
 import { createInvite } from 'pq-conclave';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { eventually, gather, join, oneKey, startRelay } from '../relay/support/members.js';
-import { slowLink } from './slow-link.js';
+import { slowLink } from '../support/slow-link.js';
 
 const MIB = 1 << 20;
 
@@ -10,6 +10,7 @@ const MIB = 1 << 20;
 async function setUp() {
   const relay = await startRelay();
   const link = await slowLink(relay.url);
+  onTestFinished(link.close);
   const invite = await createInvite();
   const [ada, bo] = await gather([relay.url, link.url], { invite });
   const upsets = [];

@@ -9,10 +9,13 @@ import { MAX_EPOCHS_HELD, RECEIVE_GRACE_MS, SEND_GRACE_MS } from '../held-epochs
 export interface KeptEpoch<Keys> {
   readonly id: string;
   readonly keys: Keys;
+  readonly heldSince: number;
   /** Unknown while it is only a candidate. */
   epoch: Epoch | undefined;
   /** Whether the relay has said that the present callers hold it, or has had its time to. */
   isWidelyHeld: boolean;
+  /** Whether one of its members has gone. */
+  isSpoiled: boolean;
   sendUntil: number;
   wipeAt: number;
 }
@@ -110,8 +113,9 @@ export class CallKeys<Keys> implements KeyFollower {
 
   lose(memberId: string, isRemoval: boolean): void {
     for (const kept of this.#kept) {
-      if (kept.epoch?.members.some(({ id }) => id === memberId))
-        this.#limit(kept, isRemoval ? 0 : SEND_GRACE_MS);
+      if (!kept.epoch?.members.some(({ id }) => id === memberId)) continue;
+      kept.isSpoiled = true;
+      this.#limit(kept, isRemoval ? 0 : SEND_GRACE_MS);
     }
     this.#enforce();
     this.#listener.lost(memberId);
@@ -137,7 +141,9 @@ export class CallKeys<Keys> implements KeyFollower {
     const kept = {
       id: epoch.id,
       keys: this.#store.hold(epoch),
+      heldSince: this.#clock.now(),
       epoch: undefined,
+      isSpoiled: false,
       isWidelyHeld: false,
       sendUntil: -Infinity,
       wipeAt: this.#clock.now() + RECEIVE_GRACE_MS,

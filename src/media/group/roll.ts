@@ -55,10 +55,12 @@ export class Roll {
   readonly #room: Followable;
   readonly #clock: Clock;
   readonly #others = new Map<string, Acquaintance>();
-  /** For each member that is away, the number of the last epoch that it can have. */
-  readonly #awayAfter = new Map<string, number>();
+  /** For each member that is away, when the relay said so. */
+  readonly #awaySince = new Map<string, number>();
   readonly #retry: Alarm;
   #own: Presence | undefined;
+  /** Why the last announcement failed, if it did. */
+  #failure: string | undefined;
 
   constructor(room: Followable, clock: Clock) {
     this.#room = room;
@@ -70,8 +72,8 @@ export class Roll {
     room.on('close', () => this.#close());
     room[OBSERVE]('gap', ({ from }) => this.#catchUp(from));
     room[OBSERVE]('presence', ({ member, away }) => {
-      if (away) this.#awayAfter.set(member.id, room.epoch.number);
-      else this.#awayAfter.delete(member.id);
+      if (away) this.#awaySince.set(member.id, clock.now());
+      else this.#awaySince.delete(member.id);
       this.#noteChange();
     });
     this.#announce(true);
@@ -95,8 +97,8 @@ export class Roll {
     return Math.min(Number.MAX_SAFE_INTEGER, Math.max(since, ...times));
   }
 
-  awayAfter({ id }: Member): number {
-    return this.#awayAfter.get(id) ?? Infinity;
+  awaySince({ id }: Member): number | undefined {
+    return this.#awaySince.get(id);
   }
 
   setOwn(presence: Presence | undefined): void {
@@ -115,24 +117,30 @@ export class Roll {
     const other = this.#others.get(memberId);
     other?.asking.clear();
     other?.vanished.clear();
-    this.#awayAfter.delete(memberId);
+    this.#awaySince.delete(memberId);
     if (this.#others.delete(memberId)) this.#noteChange();
   }
 
-  #announce(asks: boolean, hasFailed = false): void {
+  #announce(asks: boolean): void {
     const room = this.#room;
     const signal: Signal = { type: 'presence', presence: this.#own, asks };
-    room.send(JSON.stringify(signal), { topic: TOPIC }).catch((error: unknown) => {
-      if (room.status === 'closed' || !(error instanceof ConclaveError)) return;
-      if (!hasFailed) this.events.emit('warning', error);
-      if (error.code !== 'version-mismatch') {
-        this.#retry.set(RETRY_MS, () => this.#announce(true, true));
-        return;
-      }
-      // A member of the first release knows no topics, but need not keep the others from calling.
-      for (const member of room.epoch.members)
-        if (member.id !== room.self.id) this.#tell(member, asks);
-    });
+    room.send(JSON.stringify(signal), { topic: TOPIC }).then(
+      () => (this.#failure = undefined),
+      (error: unknown) => {
+        if (room.status === 'closed' || !(error instanceof ConclaveError)) return;
+        if (this.#own && error.message !== this.#failure) {
+          this.#failure = error.message;
+          this.events.emit('warning', error);
+        }
+        if (error.code !== 'version-mismatch') {
+          this.#retry.set(RETRY_MS, () => this.#announce(true));
+          return;
+        }
+        // A member of the first release knows no topics, but need not keep the others from calling.
+        for (const member of room.epoch.members)
+          if (member.id !== room.self.id) this.#tell(member, asks);
+      },
+    );
   }
 
   #tell(member: Member, asks: boolean): void {
@@ -192,7 +200,7 @@ export class Roll {
 
   #noteLeave({ member, reason }: RoomEvents['leave']): void {
     const other = this.#others.get(member.id);
-    this.#awayAfter.delete(member.id);
+    this.#awaySince.delete(member.id);
     if (reason === 'lost' && other?.presence && this.rideOutMs > 0)
       other.vanished.set(this.rideOutMs, () => this.drop(member.id));
     else this.drop(member.id);

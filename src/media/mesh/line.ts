@@ -119,6 +119,11 @@ export class Line {
 
   async #answer(offer: Extract<LineSignal, { sdp: string }>): Promise<void> {
     const { attempt, round } = offer;
+    // It restarts a connection that this side does not have.
+    if (round > 1 && attempt !== this.#attempt) {
+      this.#redial();
+      return;
+    }
     const sdp = await (await this.#connect(attempt))?.answer(offer.sdp);
     if (sdp && !this.#isClosed) this.#owner.send({ type: 'answer', attempt, round, sdp });
   }
@@ -139,6 +144,7 @@ export class Line {
       stateChanged: () => this.#noteState(),
     });
     this.#attempt = attempt;
+    this.#round = 0;
     this.#noteState();
     this.#awaitConnection();
     return this.connection;

@@ -134,7 +134,7 @@ export class Mesh implements Carrier {
       dials: room.self.id < member.id,
       canSignal: () =>
         room.status !== 'reconnecting' &&
-        roll.awayAfter(member) === Infinity &&
+        roll.awaySince(member) === undefined &&
         room.epoch.members.some(({ id }) => id === member.id),
       mayNegotiate: () => negotiations.take(),
       configuration: async () => ({

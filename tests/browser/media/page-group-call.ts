@@ -1,10 +1,12 @@
 // A page that uses joinCall, and records what it is told.
-import { joinCall } from 'pq-conclave/media';
+import { createCall, joinCall, watchCallers } from 'pq-conclave/media';
 import { capture, prefer, state } from './page-state.js';
+import { sum } from './peer.js';
 
 const peerConnections: RTCPeerConnection[] = [];
 const told: string[] = [];
 let call;
+let hasRoutes = true;
 
 /** The second address is one that isolated/namespace.ts gives its loopback interface. */
 const isLoopback = (candidate) => / (127\.\S+|198\.51\.100\.1) \d+ typ /.test(candidate);
@@ -24,12 +26,14 @@ function watchConnections(codec) {
 
     setRemoteDescription({ type, sdp }) {
       const lines = sdp.split('\r\n');
-      const kept = lines.filter((line) => !line.startsWith('a=candidate') || isLoopback(line));
+      const kept = lines.filter(
+        (line) => !line.startsWith('a=candidate') || (hasRoutes && isLoopback(line)),
+      );
       return super.setRemoteDescription({ type, sdp: kept.join('\r\n') });
     }
 
     async addIceCandidate(init) {
-      if (isLoopback(init.candidate)) await super.addIceCandidate(init);
+      if (hasRoutes && isLoopback(init.candidate)) await super.addIceCandidate(init);
     }
   };
 }
@@ -57,10 +61,34 @@ export async function enterCall({ send = ['video'], codec = undefined, ...option
   });
 }
 
+/** Starts a call of each kind, and says how that went. */
+export async function tryBothCalls(url = undefined, isTrusted = false) {
+  const policy = isTrusted && trustedTypes.createPolicy('app', { createScriptURL: (it) => it });
+  const options = url ? { workerUrl: policy ? policy.createScriptURL(url) : url } : {};
+  const outcomeOf = (starting) =>
+    starting.then(
+      (it) => ((it.hangUp ?? it.close)(), 'started'),
+      ({ code, message }) => `${code}: ${message}`,
+    );
+  return [
+    await outcomeOf(createCall(state.room, options)),
+    await outcomeOf(joinCall(state.room, options)),
+  ];
+}
+
+export function watchCall() {
+  watchCallers(state.room, (members) => (state.callers = members.map(({ name }) => name)));
+}
+
+export const letWorkerAttach = () => new BroadcastChannel('attach').postMessage(null);
+export const descriptions = () =>
+  peerConnections.map((pc) => [pc.localDescription, pc.getTransceivers().length]);
+
 export const callTold = () => told;
 export const hangUp = () => call.hangUp();
 export const restartIce = () => call.restartIce();
 export const setMuted = (source, muted) => call.setMuted(source, muted);
+export const hideRoutes = () => (hasRoutes = false);
 export const unpublish = (source) => call.unpublish(source);
 export const publish = async (source, size) => call.publish(source, await capture('video', size));
 
@@ -82,10 +110,11 @@ export async function sourceStats() {
 }
 
 /** Of every connection that the page ever had, whatever has become of the call. */
-export async function framesEverDecoded() {
+export async function everReceived() {
   const reports = await Promise.all(peerConnections.map((pc) => pc.getStats()));
   const entries = reports.flatMap((report) => [...report.values()]);
-  return entries.reduce((total, { framesDecoded = 0 }) => total + framesDecoded, 0);
+  const inbound = entries.filter(({ type }) => type === 'inbound-rtp');
+  return { frames: sum(inbound, 'framesDecoded'), packets: sum(inbound, 'packetsReceived') };
 }
 
 /** As a member in bad faith would, this page keeps its connections and its keys whatever it is told. */
@@ -98,6 +127,17 @@ export function clingOn() {
   keepConnections();
 }
 
-export function keepConnections() {
+/** Keeps the connection to a member that has gone, and sends it what another caller is sent. */
+export function sendOnTo(memberId) {
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (command, transfer) {
+    if (command.memberId === memberId) return;
+    postMessage.call(this, command, transfer);
+    if (command.type === 'route') postMessage.call(this, { ...command, memberId });
+  };
+  keepConnections();
+}
+
+function keepConnections() {
   for (const pc of peerConnections) pc.close = () => {};
 }

@@ -1,4 +1,4 @@
-export const state = { senders: [], warnings: [] };
+export const state = { senders: [], warnings: [], heard: [] };
 export const connections = new Map<string, RTCPeerConnection>();
 
 const captured = new Map();

@@ -9,6 +9,7 @@ import { capture, connections, prefer, settled, state } from './page-state.js';
 async function join({ relay, invite, name, workerUrl = undefined, withCall = true }) {
   const identity = await createIdentity();
   state.room = await joinRoom({ relay, invite, name, identity });
+  state.room.on('message', ({ from, data }) => state.heard.push(`${from.name}: ${data}`));
   if (withCall) await startCall(workerUrl);
   return state.room.self;
 }
@@ -106,6 +107,7 @@ globalThis.driver = {
   closeCall: () => state.call.close(),
   rekey: async () => (await state.room.rekey()).id,
   remove: async (id) => (await state.room.remove(id)).id,
+  say: (text, options) => state.room.send(text, options),
   leave: () => state.room.leave(),
   roomState: () => ({ status: state.room.status, epoch: state.room.epoch.id }),
   read: (name) => state[name],

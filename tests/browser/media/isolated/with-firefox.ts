@@ -3,7 +3,8 @@ import puppeteer from 'puppeteer-core';
 import { findTestProgram } from '../../../../scripts/setup/test-programs.js';
 import { thisHost } from '../../../../scripts/setup/host.js';
 import { launchChromium } from '../chromium.js';
-import { connect, connectMembers, inOneEpoch, Peer, sum } from '../peer.js';
+import { allSeeEachOther, hears, isTold, pairsOf, receives } from '../group-call.js';
+import { BOTH, connect, connectMembers, inOneEpoch, Peer, sum, until } from '../peer.js';
 import { startSite } from '../site.js';
 
 const site = await startSite();
@@ -57,5 +58,33 @@ const withOutsider = {
   encrypted: sum(await fox.run('callStats'), 'frames'),
 };
 
+// The same two in a group call, through a rekey, an ICE restart and a change of sources.
+for (const [peer, other] of pairsOf([ada, fox])) {
+  await peer.run('close', other.name);
+  await peer.run('closeCall');
+}
+const talkInGroup = () =>
+  Promise.all([allSeeEachOther([ada, fox]), hears(ada, fox), hears(fox, ada)]);
+for (const peer of [ada, fox]) await peer.run('enterCall', { send: BOTH });
+await talkInGroup();
+await fox.run('rekey');
+const [fragment] = await fox.run('iceFragments');
+await fox.run('restartIce');
+await until(
+  'an ICE restart',
+  () => fox.run('iceFragments'),
+  ([now]) => now !== fragment,
+);
+await talkInGroup();
+for (const [peer, other] of pairsOf([ada, fox])) {
+  await peer.run('publish', 'screen');
+  await Promise.all([receives(other, peer, 'screen'), isTold(other, `speaking ${peer.name}`)]);
+}
+const inGroup = [];
+for (const peer of [ada, fox]) {
+  const warnings = (await peer.run('callTold')).filter((line) => line.startsWith('warning'));
+  inGroup.push({ warnings, connections: await peer.run('connectionStates') });
+}
+
 await Promise.all([chromium.close(), firefox.close(), site.close()]);
-console.log(JSON.stringify({ calls, withOutsider }));
+console.log(JSON.stringify({ calls, withOutsider, inGroup }));

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { onTestFinished } from 'vitest';
 
 const SLICE_BYTES = 16_384;
 
@@ -44,10 +43,10 @@ export async function slowLink(targetUrl: string) {
     carry(far, near, 'down').catch(() => near.destroy());
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
+  const close = () => {
     link.cut();
     server.close();
-  });
+  };
   url.port = String((server.address() as AddressInfo).port);
-  return Object.assign(link, { url: url.href });
+  return Object.assign(link, { url: url.href, close });
 }
