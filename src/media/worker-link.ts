@@ -39,8 +39,13 @@ function untilReady(worker: Worker): Promise<void> {
   });
 }
 
+/** As in a sandboxed frame. */
+const hasOpaqueOrigin = (): boolean => globalThis.origin === 'null';
+
 async function builtInWorkerUrl(): Promise<string> {
   const { default: source } = await download(() => import('./generated/worker-source.js'));
+  // There Chromium gives a blob: worker no WebCrypto.
+  if (hasOpaqueOrigin()) return `data:text/javascript,${encodeURIComponent(source)}`;
   return URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
 }
 
@@ -60,21 +65,23 @@ function adviceOn(cause: unknown, hostedUrl: CallOptions['workerUrl']): string {
   if (cause instanceof TypeError && !isTrustedScriptUrl(hostedUrl)) {
     return 'This page requires Trusted Types: host the worker, and pass a TrustedScriptURL as workerUrl';
   }
-  if (hostedUrl === undefined) {
-    return 'If a Content-Security-Policy forbids blob: workers, host it and pass workerUrl';
+  if (hasOpaqueOrigin()) {
+    return 'A page with an opaque origin, such as a sandboxed frame, cannot host it: leave workerUrl out, and allow data: workers';
   }
-  return globalThis.origin === 'null'
-    ? 'A page with an opaque origin, such as a sandboxed frame, cannot load a hosted worker: leave workerUrl out'
+  return hostedUrl === undefined
+    ? 'If a Content-Security-Policy forbids blob: workers, host it and pass workerUrl'
     : "workerUrl must serve pq-conclave/media/worker from the page's origin";
 }
 
 export async function startWorker(hostedUrl: CallOptions['workerUrl']): Promise<Worker> {
   let worker: Worker | undefined;
-  const blobUrl = hostedUrl === undefined ? await builtInWorkerUrl() : undefined;
+  const ownUrl = hostedUrl === undefined ? await builtInWorkerUrl() : undefined;
   try {
-    // A hosted script may have imports. Ours has none, and an opaque origin runs only classic blobs.
-    const type = blobUrl === undefined ? 'module' : 'classic';
-    worker = new Worker((hostedUrl ?? blobUrl) as string, { type, name: 'pq-conclave media' });
+    // TypeScript's own types do not know of TrustedScriptURL.
+    worker = new Worker((hostedUrl ?? ownUrl) as string, {
+      type: 'module',
+      name: 'pq-conclave media',
+    });
     await untilReady(worker);
     return worker;
   } catch (cause) {
@@ -83,7 +90,7 @@ export async function startWorker(hostedUrl: CallOptions['workerUrl']): Promise<
     const text = `The media worker did not start. ${adviceOn(cause, hostedUrl)}`;
     throw new ConclaveError('worker-failed', text, { cause });
   } finally {
-    if (blobUrl !== undefined) URL.revokeObjectURL(blobUrl);
+    if (ownUrl !== undefined) URL.revokeObjectURL(ownUrl);
   }
 }
 

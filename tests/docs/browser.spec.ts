@@ -59,11 +59,19 @@ const test = base.extend({
   },
 });
 
-test('the mesh plays video both ways, and hangs up on a member who leaves', async ({ perform }) => {
+test('a call plays both ways, and its controls work', async ({ perform, publish }) => {
   const [ada, bo] = await Promise.all([perform('mesh', 'Ada'), perform('mesh', 'Bo')]);
   await expect.poll(() => ada.evaluate('scene.playing()')).toEqual(['Bo']);
   await expect.poll(() => bo.evaluate('scene.playing()')).toEqual(['Ada']);
-  await bo.evaluate('room.leave()');
+
+  publish({ 'controls.js': named('controls').code });
+  const control = (name) => bo.evaluate(`import('./controls.js').then((it) => it.${name}(call))`);
+  const camera = await bo.evaluateHandle('call.published.camera.track');
+  for (const name of ['muteMicrophone', 'changeCamera', 'shareScreen']) await control(name);
+  expect(await camera.evaluate((track) => track.readyState)).toBe('ended');
+  const sources = () => ada.evaluate('scene.sources()');
+  await expect.poll(sources).toEqual(['muted microphone', 'camera', 'screen']);
+  await control('hangUp');
   await until('the tracks end', () => ada.evaluate('scene.allEnded()'));
 });
 

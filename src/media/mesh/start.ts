@@ -6,7 +6,10 @@ import { Mesh } from './mesh.js';
 export const startMesh: StartCarrier = async (host) => {
   const encryption = new CallState(host.room, await startWorker(host.options.workerUrl), true);
   try {
-    return new Mesh(host, encryption);
+    const mesh = new Mesh(host, encryption);
+    // A worker that cannot take the keys fails the join.
+    await encryption.link.ask('sync');
+    return mesh;
   } catch (error) {
     encryption.close(undefined);
     throw error;

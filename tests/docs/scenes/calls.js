@@ -10,7 +10,7 @@ async function openCamera() {
   return (await navigator.mediaDevices.getUserMedia({ video: true })).getVideoTracks()[0];
 }
 
-function mesh() {
+function mesh(room) {
   const videos = new Map();
   function show({ name }, srcObject) {
     if (!videos.has(name)) videos.set(name, document.createElement('video'));
@@ -20,8 +20,13 @@ function mesh() {
     video.srcObject.getAudioTracks().length === 1 &&
     video.getVideoPlaybackQuality().totalVideoFrames >= FRAMES_TO_PLAY;
   return {
-    given: { iceServers: [], show },
+    given: { show },
+    start: async ({ startCall }) => (globalThis.call = await startCall(room)),
     playing: () => [...videos.keys()].filter((name) => plays(videos.get(name))),
+    sources: () =>
+      globalThis.call.callers.flatMap(({ sources }) =>
+        Object.entries(sources).map(([source, { muted }]) => (muted ? `muted ${source}` : source)),
+      ),
     allEnded: () => [...videos.values()].every(({ srcObject }) => !srcObject.active),
   };
 }
@@ -54,7 +59,12 @@ async function sfu(room, options) {
     await ours.setRemoteDescription(theirs.localDescription);
     return sdp;
   }
-  return { given: { call: watched, camera, label, iceServers: [] }, labels, answerAs };
+  return {
+    given: { label },
+    start: ({ publish }) => publish(watched, camera, []),
+    labels,
+    answerAs,
+  };
 }
 
 /** There is no LiveKit server, so `connect` only takes notes. */
@@ -99,5 +109,6 @@ export async function perform(example, options) {
   const room = await join(options);
   const scene = await { mesh, sfu, liveKit }[example](room, options);
   Object.assign(globalThis, { room, scene }, scene.given);
-  await import('./example.js');
+  const exported = await import('./example.js');
+  await scene.start?.(exported);
 }

@@ -3,7 +3,8 @@ import { type Example, pages } from './pages.js';
 
 /** The examples that a test of their own takes by name, each with its language and section. */
 const NAMED = {
-  mesh: ['js', 'docs/calls.md#a-mesh'],
+  mesh: ['js', 'docs/calls.md#calls'],
+  controls: ['js', 'docs/calls.md#mute-change-the-camera-share-the-screen'],
   sfu: ['js', 'docs/calls.md#an-sfu'],
   liveKit: ['js', 'docs/calls.md#livekit'],
   scriptTag: ['html', 'docs/install.md#a-script-tag'],
