@@ -165,6 +165,12 @@ test('callers are told when there is no route between them', async ({ visit, roo
     await isTold(peer, `warning no-route: There is no route to "${name}"`);
     expect(await peer.run('callerStates')).toEqual({ [name]: 'unreachable' });
   }
+  await peers[0].run('hangUp');
+  const withoutCredential = peers[0].run('enterCall', {
+    send: [],
+    iceServers: [{ urls: 'turn:127.0.0.1' }],
+  });
+  await expect(withoutCredential).rejects.toThrow('a username and a credential');
 });
 
 for (const codec of ['VP8', 'H264']) {

@@ -75,6 +75,17 @@ test('sources are published, replaced, muted and removed on one connection', asy
   expect(ada.connections).toHaveLength(1);
 });
 
+test('a change that was under way when a caller left holds up no later one', async () => {
+  const { world, devices } = await groupCallOf(['Ada', 'Bo', 'Cy']);
+  const [ada, bo] = devices;
+  const toBo = ada.open.find(({ remote }) => remote.device === bo);
+  toBo.getTransceivers()[1].sender.replaceTrack = () => new Promise(() => {});
+  void ada.call.unpublish('camera');
+  bo.call.hangUp();
+  await world.finish(ada.call.setMuted('microphone', true), 1000);
+  expect(sentBy(ada)).toEqual([null, null, null]);
+});
+
 test('a member outside the call sees who is in it, however late it looks', async () => {
   const { world, devices } = await groupCallOf(['Ada', 'Bo']);
   const cy = new Device(world, await world.join('Cy'));

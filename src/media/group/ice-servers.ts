@@ -6,6 +6,18 @@ import type { JoinCallOptions } from './types.js';
 /** Short enough that a connection can still be tried before it is called unreachable. */
 const PATIENCE_MS = 5000;
 
+/** The browser judges a list, and contacts none of its servers for that. */
+export function checkIceServers(source: JoinCallOptions['iceServers']): void {
+  if (typeof source === 'function' || !source?.length) return;
+  try {
+    new RTCPeerConnection({ iceServers: [...source] }).close();
+  } catch (cause) {
+    const text =
+      'Each of iceServers needs urls that begin with stun: or turn:, and for TURN a username and a credential';
+    throw new ConclaveError('invalid-argument', text, { cause });
+  }
+}
+
 /** Returns a function that never rejects: when the source fails, it warns and gives the last good list. */
 export function askingFor(
   source: NonNullable<JoinCallOptions['iceServers']>,

@@ -6,6 +6,7 @@ import { checkPlatform } from '../call.js';
 import { checkOpenRoom } from '../follow-keys.js';
 import type { StartCarrier } from './carrier.js';
 import { startCarrier } from './choose-carrier.js';
+import { checkIceServers } from './ice-servers.js';
 import { readOptions } from './options.js';
 import { rollOf } from './roll.js';
 import type { GroupCall, JoinCallOptions } from './types.js';
@@ -23,6 +24,7 @@ export async function joinCallWith(
   checkOpenRoom(room);
   const options = readOptions(given);
   checkPlatform();
+  checkIceServers(options.iceServers);
   const { signal } = options;
   const aborted = (): ConclaveError =>
     new ConclaveError('aborted', 'Joining the call was cancelled', { cause: signal?.reason });

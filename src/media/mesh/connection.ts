@@ -3,6 +3,7 @@
 import { kindOf, SOURCES } from '../group/sources.js';
 import type { Source } from '../group/types.js';
 import { MAX_EPOCHS_HELD } from '../held-epochs.js';
+import type { Endpoint } from '../peer-connection.js';
 
 const MAX_CANDIDATES_PER_OFFER = 64;
 /** The tags of all epochs held, as decimal numbers of up to eight digits with commas between. */
@@ -22,6 +23,7 @@ export class Connection {
   readonly peer: RTCPeerConnection;
   readonly #owner: ConnectionOwner;
   readonly #channel: RTCDataChannel;
+  readonly #waiting = new Set<(nothing: undefined) => void>();
   #candidatesLeft = MAX_CANDIDATES_PER_OFFER;
 
   constructor(peer: RTCPeerConnection, owner: ConnectionOwner) {
@@ -42,6 +44,24 @@ export class Connection {
 
   transceiverOf(source: Source): RTCRtpTransceiver | undefined {
     return this.peer.getTransceivers()[SOURCES.indexOf(source)];
+  }
+
+  /** A browser never settles what a connection was doing when it closed. This then gives nothing. */
+  unlessClosed<Result>(work: Promise<Result>): Promise<Result | undefined> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.add(resolve);
+      void work.then(resolve, reject).finally(() => this.#waiting.delete(resolve));
+    });
+  }
+
+  close(): void {
+    this.peer.close();
+    for (const resolve of this.#waiting) resolve(undefined);
+  }
+
+  /** Nothing once the connection is closed. */
+  statsOf(endpoint: Endpoint): Promise<RTCStatsReport | undefined> {
+    return this.unlessClosed(endpoint.getStats()).catch(() => undefined);
   }
 
   /** The first makes the sections, and any later one restarts ICE. */

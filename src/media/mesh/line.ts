@@ -66,9 +66,11 @@ export class Line {
       if (!dials) this.#negotiate(() => this.#answer(signal));
     } else if ('attempt' in signal) {
       this.#step(async () => {
-        if (signal.attempt !== this.#attempt) return;
-        if (signal.type === 'candidate') this.connection?.takeCandidate(signal.candidate);
-        else if (signal.round === this.#round) await this.connection?.takeAnswer(signal.sdp);
+        const { connection } = this;
+        if (!connection || signal.attempt !== this.#attempt) return;
+        if (signal.type === 'candidate') connection.takeCandidate(signal.candidate);
+        else if (signal.round === this.#round)
+          await connection.unlessClosed(connection.takeAnswer(signal.sdp));
       });
     } else if (dials) {
       if (signal.type === 'restart') this.restartIce();
@@ -89,7 +91,7 @@ export class Line {
   async sendOwnTracks(): Promise<void> {
     const { connection } = this;
     try {
-      await connection?.sendOwnTracks();
+      await connection?.unlessClosed(connection.sendOwnTracks());
     } catch (cause) {
       if (connection !== this.connection) return;
       // It may still be sending what was muted.
@@ -112,7 +114,8 @@ export class Line {
 
   async #offer(isAfresh: boolean): Promise<void> {
     const attempt = (isAfresh ? undefined : this.#attempt) ?? ++lastAttempt;
-    const sdp = await (await this.#connect(attempt))?.offer();
+    const connection = await this.#connect(attempt);
+    const sdp = await connection?.unlessClosed(connection.offer());
     if (sdp && !this.#isClosed)
       this.#owner.send({ type: 'offer', attempt, round: ++this.#round, sdp });
   }
@@ -124,7 +127,8 @@ export class Line {
       this.#redial();
       return;
     }
-    const sdp = await (await this.#connect(attempt))?.answer(offer.sdp);
+    const connection = await this.#connect(attempt);
+    const sdp = await connection?.unlessClosed(connection.answer(offer.sdp));
     if (sdp && !this.#isClosed) this.#owner.send({ type: 'answer', attempt, round, sdp });
   }
 
@@ -151,7 +155,7 @@ export class Line {
   }
 
   #disconnect(): void {
-    this.connection?.peer.close();
+    this.connection?.close();
     this.connection = this.#attempt = undefined;
   }
 
@@ -163,7 +167,7 @@ export class Line {
     this.#inTurn(async () => {
       if (this.#isClosed) return;
       await work();
-      if (!this.#isClosed as boolean) this.#owner.changed();
+      this.#owner.changed();
     }).catch((cause: unknown) => this.#fail(cause));
   }
 

@@ -71,30 +71,34 @@ export class Mesh implements Carrier {
   }
 
   async measureLevels(): Promise<ReadonlyMap<string, number>> {
-    const microphones = [...this.#lines]
-      .filter(([, { line }]) => line.state === 'connected')
-      .map(([id, { line }]) => ({ id, transceiver: line.connection?.transceiverOf('microphone') }));
-    const endpoints = [
-      { id: this.#host.room.self.id, endpoint: microphones[0]?.transceiver?.sender },
-      ...microphones.map(({ id, transceiver }) => ({ id, endpoint: transceiver?.receiver })),
-    ];
-    return new Map(
-      await Promise.all(
-        endpoints.map(async ({ id, endpoint }) => [id, await measureLoudness(endpoint)] as const),
-      ),
-    );
+    const connected = [...this.#lines.values()].filter(({ line }) => line.state === 'connected');
+    const levels = new Map<string, number>();
+    const measure = async (
+      { id }: Member,
+      line: Line | undefined,
+      end: 'sender' | 'receiver',
+    ): Promise<void> => {
+      levels.set(id, await measureLoudness(line?.connection, end));
+    };
+    await Promise.all([
+      measure(this.#host.room.self, connected[0]?.line, 'sender'),
+      ...connected.map(({ member, line }) => measure(member, line, 'receiver')),
+    ]);
+    return levels;
   }
 
   async getStats(): Promise<SourceStats[]> {
     const counts = await this.#encryption.statsByEndpoint();
     const all: Promise<SourceStats>[] = [];
     for (const { member, line } of this.#lines.values()) {
+      const { connection } = line;
+      if (!connection) continue;
       for (const source of SOURCES) {
-        const transceiver = line.connection?.transceiverOf(source);
+        const transceiver = connection.transceiverOf(source);
         for (const endpoint of transceiver ? [transceiver.sender, transceiver.receiver] : []) {
           const figures = counts.get(endpoint);
           if (!figures) continue;
-          const reporting = endpoint.getStats().catch(() => undefined);
+          const reporting = connection.statsOf(endpoint);
           all.push(reporting.then((report) => ({ ...figures, member, source, report })));
         }
       }
