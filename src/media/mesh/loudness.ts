@@ -9,7 +9,7 @@ export async function measureLoudness(
   end: 'sender' | 'receiver',
 ): Promise<number> {
   const endpoint = connection?.transceiverOf('microphone')?.[end];
-  const report = endpoint && (await connection?.statsOf(endpoint));
+  const report = endpoint && (await connection.statsOf(endpoint));
   if (!endpoint || !report) return 0;
   const before = lastHeard.get(endpoint) ?? { energy: 0, seconds: 0 };
   let heard = before;
