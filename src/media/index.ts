@@ -1,5 +1,5 @@
 export { createCall } from './call.js';
-export { joinCall, watchCallers } from './group/join-call.js';
+export { joinCall, watchCallers } from './group-call/join-call.js';
 export { createLiveKitKeyProvider, type LiveKitGuard, type LiveKitOptions } from './livekit.js';
 export type {
   Call,
@@ -21,4 +21,4 @@ export type {
   SfuAccess,
   Source,
   SourceStats,
-} from './group/types.js';
+} from './group-call/types.js';

@@ -7,9 +7,9 @@ import { randomBytes } from '../base/random.js';
 import type { EpochKeys } from '../room/machine/effects.js';
 import type { Room } from '../room/types.js';
 import { checkOpenRoom, followKeys } from './follow-keys.js';
-import { CallKeys } from './group/call-keys.js';
-import { readRideOutMs } from './group/options.js';
-import { keyForAll } from './group/shared-key.js';
+import { CallKeys } from './group-call/call-keys.js';
+import { readRideOutMs } from './group-call/options.js';
+import { keyForAll } from './group-call/shared-key.js';
 import { guardLiveKitRoom, Waits } from './livekit-guard.js';
 import { Identities } from './livekit-identities.js';
 

@@ -1,8 +1,8 @@
 // What joinCall tells the app, and how it treats other members' signals.
 import { expect, test, vi } from 'vitest';
-import { watchCallers } from '../../src/media/group/join-call.js';
-import { rollOf } from '../../src/media/group/roll.js';
-import { TOPIC } from '../../src/media/group/signals.js';
+import { watchCallers } from '../../src/media/group-call/join-call.js';
+import { rollOf } from '../../src/media/group-call/roll.js';
+import { TOPIC } from '../../src/media/group-call/signals.js';
 import { joinRoomWith } from '../../src/room/join-room.js';
 import { failure } from '../support/failure.js';
 import { Client } from '../support/world.js';

@@ -1,8 +1,8 @@
 // joinCall without a browser: real rooms, a real mesh and a real worker engine, over fake connections.
 import { expect } from 'vitest';
 import { CallEmitter } from '../../src/media/call-events.js';
-import { joinCallWith } from '../../src/media/group/join-call.js';
-import { followSharedKey } from '../../src/media/group/shared-key.js';
+import { joinCallWith } from '../../src/media/group-call/join-call.js';
+import { followSharedKey } from '../../src/media/group-call/shared-key.js';
 import { Mesh } from '../../src/media/mesh/mesh.js';
 import { Engine } from '../../src/media/worker/engine.js';
 import { World } from '../support/world.js';

@@ -1,7 +1,7 @@
 // One encrypted connection. It has a section for each source from the start, so that turning a
 // source on or off only swaps a track, and a channel on which each side says which keys it holds.
-import { kindOf, SOURCES } from '../group/sources.js';
-import type { Source } from '../group/types.js';
+import { kindOf, SOURCES } from '../group-call/sources.js';
+import type { Source } from '../group-call/types.js';
 import { MAX_EPOCHS_HELD } from '../held-epochs.js';
 import type { Endpoint } from '../peer-connection.js';
 

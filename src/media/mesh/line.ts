@@ -3,8 +3,8 @@
 import { Alarm, type Clock } from '../../base/clock.js';
 import { ConclaveError, describeMember, type Member } from '../../base/errors.js';
 import { createTurns } from '../../base/turns.js';
-import type { LineSignal } from '../group/signals.js';
-import type { CallerState } from '../group/types.js';
+import type { LineSignal } from '../group-call/signals.js';
+import type { CallerState } from '../group-call/types.js';
 import { Connection, type ConnectionOwner } from './connection.js';
 
 /** Within ten seconds, with some to spare for late timers. */

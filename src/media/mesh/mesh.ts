@@ -2,10 +2,10 @@
 import { entryOf } from '../../base/collections.js';
 import type { Member } from '../../base/errors.js';
 import type { CallState } from '../call.js';
-import { Allowance } from '../group/allowance.js';
-import type { Carrier, CarrierHost, Peer } from '../group/carrier.js';
-import { SOURCES } from '../group/sources.js';
-import type { Source, SourceStats } from '../group/types.js';
+import { Allowance } from '../group-call/allowance.js';
+import type { Carrier, CarrierHost, Peer } from '../group-call/carrier.js';
+import { SOURCES } from '../group-call/sources.js';
+import type { Source, SourceStats } from '../group-call/types.js';
 import { MAX_EPOCHS_HELD } from '../held-epochs.js';
 import { Line } from './line.js';
 import { measureLoudness } from './loudness.js';

@@ -1,7 +1,7 @@
 // Which key each caller is sent under: the newest that it says it holds. So one that is cut off from
 // the relay keeps its picture, and holds nobody else back.
-import type { CarrierHost } from '../group/carrier.js';
-import { type Link, WorkerKeys } from '../group/worker-keys.js';
+import type { CarrierHost } from '../group-call/carrier.js';
+import { type Link, WorkerKeys } from '../group-call/worker-keys.js';
 import { tagOfEpoch } from '../worker/key-id.js';
 
 export class Routes {

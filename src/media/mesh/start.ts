@@ -1,5 +1,5 @@
 import { CallState } from '../call.js';
-import type { StartCarrier } from '../group/carrier.js';
+import type { StartCarrier } from '../group-call/carrier.js';
 import { startWorker } from '../worker-link.js';
 import { Mesh } from './mesh.js';
 

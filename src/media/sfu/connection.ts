@@ -3,8 +3,8 @@
 import type { E2EEOptions, Room } from 'livekit-client';
 import { ConclaveError, type Member } from '../../base/errors.js';
 import type { CallState } from '../call.js';
-import type { CarrierHost } from '../group/carrier.js';
-import type { SfuAccess, Source } from '../group/types.js';
+import type { CarrierHost } from '../group-call/carrier.js';
+import type { SfuAccess, Source } from '../group-call/types.js';
 import type { Client } from './client.js';
 import { Downlink } from './downlink.js';
 import { type Outgoing, Uplink } from './uplink.js';

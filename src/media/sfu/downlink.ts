@@ -3,9 +3,9 @@
 import type { RemoteTrackPublication, Room, VideoQuality } from 'livekit-client';
 import type { Member } from '../../base/errors.js';
 import type { CallState } from '../call.js';
-import type { CarrierHost } from '../group/carrier.js';
-import { kindOf, SOURCES } from '../group/sources.js';
-import type { Source } from '../group/types.js';
+import type { CarrierHost } from '../group-call/carrier.js';
+import { kindOf, SOURCES } from '../group-call/sources.js';
+import type { Source } from '../group-call/types.js';
 import { LIVEKIT_SOURCES } from './uplink.js';
 
 export interface Subscription {

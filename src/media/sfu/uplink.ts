@@ -1,7 +1,7 @@
 // What this member sends to LiveKit. Its client obeys the server's word to mute and unmute, so it is
 // given only ended copies of tracks, and the real ones are put on its senders from here.
 import type { LocalParticipant, Track, TrackPublishOptions } from 'livekit-client';
-import type { Source } from '../group/types.js';
+import type { Source } from '../group-call/types.js';
 
 export interface Outgoing {
   readonly track: MediaStreamTrack;
