@@ -196,7 +196,7 @@ export class Lease {
   #extendFrom(askedAt: number): void {
     const { leaseMs } = this.#options;
     this.#heldUntil = askedAt + TRUSTED_SHARE * leaseMs;
-    this.#expiry.set(Math.max(0, this.#heldUntil - systemClock.now()), () => {
+    this.#expiry.set(this.#heldUntil - systemClock.now(), () => {
       this.#lose(new Error('the lease was not renewed in time'));
     });
     this.#renewal.set(leaseMs / RENEWALS_PER_LEASE, () => {

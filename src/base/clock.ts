@@ -17,7 +17,8 @@ export const systemClock: Clock = {
     return monotonic + wallClockLead;
   },
   after(delayMs: number, callback: () => void): () => void {
-    const timer = setTimeout(callback, delayMs);
+    // A deadline may have just passed, and Node 24 prints a warning for a negative delay.
+    const timer = setTimeout(callback, Math.max(0, delayMs));
     return (): void => {
       clearTimeout(timer);
     };

@@ -148,24 +148,30 @@ test(
   PATIENCE,
   async () => {
     const { primary, sentinels, stopReplicating } = await startServers();
-    const { urls } = await twoRelays(sentinels);
-    const link = await tcpProxy(urls[1]);
-    const [sender, away] = await gather([urls[0], link.url]);
+    const { relays, urls } = await twoRelays(sentinels);
+    const links = await Promise.all(urls.map(tcpProxy));
+    const [sender, away] = await gather(links.map((link) => link.url));
     await expectAllHear([sender, away], 'before');
-    link.freeze();
+    links[1].freeze();
     const resume = await stopReplicating();
     await sender.room.send('lost');
+    links[0].freeze();
     primary.signal('SIGKILL');
     await primary.exited;
     resume();
-    link.cut();
 
-    await eventually(() => expect(sender.warnings).not.toEqual([]));
+    // The reader is back first.
     await eventually(async () => {
-      await sender.room.send('after');
-      expect(away.heard).toContain('after');
+      for (const relay of relays) {
+        expect([await metric(relay, 'leases_lost_total'), relay.healthy]).toEqual([1, true]);
+      }
     });
-    expect([away.heard.includes('lost'), away.gaps.length]).toEqual([false, 1]);
+    links[1].cut();
+    await eventually(async () => expect(await metric(relays[1], 'resumes_total')).toBe(1));
+    links[0].cut();
+    await eventually(() => expect(away.gaps).toMatchObject([{ from: { name: 'Ada' }, missed: 1 }]));
+    await expectAllHear([sender, away], 'after');
+    expect(away.heard).toEqual(['before', 'after']);
   },
 );
 
