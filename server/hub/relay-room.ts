@@ -255,6 +255,8 @@ export class RelayRoom {
   #add(join: Join): Occupant {
     const { limits } = this.#environment;
     const capacity = Math.min(limits.maxMembers, Math.max(1, join.maxMembers));
+    const knock = this.size >= capacity && join.claimsHost && this.#seating.newestKnock;
+    if (knock) this.evict(knock, CLOSE.roomFull, 'the host needs this seat');
     if (this.size >= capacity || this.#nextSeat > MAX_SEAT) {
       throw new Violation(CLOSE.roomFull, `a room holds at most ${capacity} members`);
     }

@@ -33,6 +33,8 @@ export class Seating {
   /** Seats that are never closed just for having come later. */
   readonly #standing = new WeakSet<Occupant>();
   readonly #returning = new WeakSet<Occupant>();
+  /** Tables that were made only because nobody answered at another, and that other. */
+  readonly #stopgaps = new WeakMap<Table, Table>();
   readonly #openedAt: number;
 
   constructor(parts: TableParts, vetting: Vetting) {
@@ -48,7 +50,8 @@ export class Seating {
       seats.length +
       (isResponsive ? 2 ** 16 : 0) +
       (seats.some(({ isOld }) => isOld) ? 2 ** 17 : 0);
-    return this.tables.reduce<Table | undefined>(
+    const rivals = this.tables.filter((it) => !this.#seniorOf(it)?.isResponsive);
+    return rivals.reduce<Table | undefined>(
       (best, it) => (best && weight(best) >= weight(it) ? best : it),
       undefined,
     );
@@ -78,8 +81,13 @@ export class Seating {
     else this.#standing.delete(occupant);
   }
 
+  /** The newcomer that gives way to the host when the room is full. */
+  get newestKnock(): Occupant | undefined {
+    return [...this.#lobby.keys()].findLast((it) => !this.#standing.has(it));
+  }
+
   setAside(occupant: Occupant): void {
-    if (occupant.isKeyed) this.#standing.add(occupant);
+    this.#noteStanding(occupant);
     occupant.table?.remove(occupant);
     this.#lobby.set(occupant, {
       since: this.#parts.environment.clock.now(),
@@ -101,8 +109,9 @@ export class Seating {
   }
 
   /** Gives these seats a table of their own. */
-  part(seats: readonly Occupant[]): void {
+  part(seats: readonly Occupant[], inPlaceOf?: Table): void {
     const table = new Table(this.#parts);
+    if (inPlaceOf) this.#stopgaps.set(table, this.#seniorOf(inPlaceOf) ?? inPlaceOf);
     this.tables = [...this.tables, table];
     for (const occupant of seats) this.#seat(occupant, table);
   }
@@ -127,9 +136,21 @@ export class Seating {
     this.tables = this.tables.filter(({ seats }) => seats.length > 0);
   }
 
+  /** The table that a stopgap stands in for, while anyone still has a seat there. */
+  #seniorOf(table: Table | undefined): Table | undefined {
+    const senior = table && this.#stopgaps.get(table);
+    return senior && senior.seats.length > 0 ? senior : undefined;
+  }
+
+  /** A key that was made while the members were away gives no claim against them. */
+  #noteStanding(occupant: Occupant): void {
+    if (occupant.isKeyed && !this.#seniorOf(occupant.table)) this.#standing.add(occupant);
+  }
+
   #seat(occupant: Occupant, table: Table): void {
     const former = occupant.table;
-    if (occupant.isKeyed) this.#standing.add(occupant);
+    this.#noteStanding(occupant);
+    if (occupant.isOld || this.#standing.has(occupant)) this.#stopgaps.delete(table);
     former?.remove(occupant);
     this.#lobby.delete(occupant);
     for (const judge of this.#standing.has(occupant) ? [] : table.seats) {
@@ -150,11 +171,9 @@ export class Seating {
     const isReady = occupant.isOld || (occupant.seatKey !== undefined && occupant.isResponsive);
     if (isReady && this.#tryToSeat(occupant, wait, waitedMs)) return;
     if (waitedMs >= (occupant.join.waitsForHost ? limits.hostWaitMs : limits.admitTimeoutMs)) {
-      this.#parts.evict(
-        occupant,
-        CLOSE.waitedTooLong,
-        'the members did not admit this seat in time',
-      );
+      // One that is away may be a member that nobody has been asked about, so it may try again.
+      const code = occupant.awaySince === undefined ? CLOSE.waitedTooLong : CLOSE.expired;
+      this.#parts.evict(occupant, code, 'the members did not admit this seat in time');
     } else if (
       isReady &&
       !wait.isTold &&
@@ -192,16 +211,20 @@ export class Seating {
     const refusal = own.find((it) => isRefusal(it.verdict) && !isBeingSettled(it));
     if (obstacles.length === 0) {
       if (target?.isResponsive) this.#seat(occupant, target);
-      else this.part([occupant]);
-    } else if (refusal && isRefusal(refusal.verdict) && !hasStanding) {
-      const code = refusal.of === occupant ? closeCodeFor(refusal.verdict) : CLOSE.refused;
-      this.#parts.evict(occupant, code, 'a member refused this seat, or was refused by it');
+      else this.part([occupant], target);
+    } else if (refusal && !hasStanding) {
+      this.#turnAway(occupant, refusal);
     } else if (hasStanding && (refusal || waitedMs >= GRACE_MS)) {
       this.#seatApart(occupant, seats, own);
     } else {
       return false;
     }
     return true;
+  }
+
+  #turnAway(occupant: Occupant, { of, verdict }: Obstacle): void {
+    const code = of === occupant && isRefusal(verdict) ? closeCodeFor(verdict) : CLOSE.refused;
+    this.#parts.evict(occupant, code, 'a member refused this seat, or was refused by it');
   }
 
   /** A seat may have ended just before a restart, unknown to its member. It then needs a new card. */
@@ -253,10 +276,31 @@ export class Seating {
     this.part([...comers, occupant]);
   }
 
+  /** Those who were away are back, and judge each seat of the stopgap as the newcomer that it is. */
+  #dissolve(stopgap: Table, senior: Table): void {
+    const present = stopgap.seats.filter((it) => it.isResponsive);
+    for (const it of present) senior.board.showTo(it);
+    const obstacles = this.#vetting.obstacles(present, senior.seats);
+    this.#endRetired(obstacles);
+    // They move together, so that they do not see each other go.
+    if (obstacles.some(({ verdict }) => verdict === 'asked')) return;
+    for (const occupant of present.filter(({ hasLeft }) => !hasLeft)) {
+      const own = obstacles.filter(({ by, of }) => by === occupant || of === occupant);
+      const refusal = own.find(({ verdict }) => isRefusal(verdict));
+      if (own.length === 0) this.#seat(occupant, senior);
+      else if (refusal) this.#turnAway(occupant, refusal);
+    }
+  }
+
   #merge(): void {
     const vetting = this.#vetting;
     const { main } = this;
     for (const table of this.tables) {
+      const senior = this.#seniorOf(table);
+      if (senior) {
+        if (senior.isResponsive) this.#dissolve(table, senior);
+        continue;
+      }
       const present = table.seats.filter((it) => it.isResponsive);
       if (!main?.isResponsive || table === main || main.seats.length === 0 || present.length === 0)
         continue;

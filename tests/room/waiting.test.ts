@@ -1,5 +1,6 @@
 // Whatever a member waits for comes, or fails with a reason.
 import { describe, expect, test } from 'vitest';
+import { createIdentity } from '../../src/index.js';
 import { failure } from '../support/failure.js';
 import { inRound } from '../support/hooks.js';
 import { World } from '../support/world.js';
@@ -82,4 +83,30 @@ describe('newcomers who share an epoch stay together', () => {
     await world.converge([bo, cy]);
     expect(sizesSeenBy(cy)).toEqual([3, 2]);
   });
+});
+
+test('a waiting room that fills the room still lets the host in', async () => {
+  const host = await createIdentity();
+  const limits = { maxMembers: 3 };
+  const world = await World.create({ host: host.fingerprint, admission: 'host', limits });
+  const guests = [await world.start('Bo'), await world.start('Cy'), await world.start('Di')];
+  await world.clock.advance(2000);
+  const ada = await world.join('Ada', { identity: host, admit: () => true });
+  await world.converge([ada, ...guests.slice(0, 2)], 5000);
+  await world.finish(guests[0].room.leave());
+  await world.converge([ada, ...guests.slice(1)], 60_000);
+});
+
+test("a member that is cut off on its way back to a restarted relay outlasts a newcomer's time limit", async () => {
+  const world = await World.create({ limits: { awayTimeoutMs: 300_000 } });
+  const [ada, bo] = await world.gather('Ada', 'Bo');
+  bo.down = (frame) => {
+    if (frame.type !== 'challenge') return frame;
+    bo.down = undefined;
+    world.clock.after(0, () => bo.goOffline(world, 130_000));
+    return [];
+  };
+  world.restartRelay();
+  await world.clock.advance(130_000);
+  await world.converge([ada, bo], 60_000);
 });

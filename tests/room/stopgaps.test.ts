@@ -1,0 +1,70 @@
+// Newcomers who come while every member is away get a key, but no claim against those members.
+import { expect, test } from 'vitest';
+import { createIdentity } from '../../src/index.js';
+import { namesIn, World } from '../support/world.js';
+
+async function cut(world, clients, ms = 3000) {
+  for (const client of clients) client.goOffline(world, ms);
+  await world.clock.advance(100);
+}
+
+test('a banned member who comes then is closed, and an honest newcomer joins the members', async () => {
+  const world = await World.create();
+  const [ada, bo, first] = await world.gather('Ada', 'Bo', 'Eve');
+  await world.finish(ada.room.remove(first.room.self.id, { ban: true }));
+  await world.clock.advance(3000);
+  await cut(world, [ada, bo]);
+  const eve = await world.join('Eve', { identity: first.identity });
+  const cy = await world.join('Cy');
+  await world.converge([ada, bo, cy], 20_000);
+  expect([eve.joinError, ...eve.events.close]).toContainEqual(
+    expect.objectContaining({ reason: 'banned' }),
+  );
+  expect(ada.events.join.map(({ name }) => name)).toEqual(['Bo', 'Eve', 'Cy']);
+});
+
+test('strangers who come to a locked room then are told that it is locked', async () => {
+  const world = await World.create();
+  const [ada, bo] = await world.gather('Ada', 'Bo');
+  await world.finish(ada.room.lock());
+  await world.clock.advance(1000);
+  await cut(world, [ada, bo]);
+  const strangers = [await world.join('Eve'), await world.join('Fay')];
+  await world.clock.advance(20_000);
+  for (const { events } of strangers) expect(events.close).toMatchObject([{ reason: 'locked' }]);
+  await world.converge([ada, bo], 1);
+});
+
+test('a member who is back last keeps its say on them', async () => {
+  const world = await World.create();
+  const ada = await world.join('Ada', { admit: ({ name }) => name !== 'Eve' });
+  const [bo] = await world.gather('Bo');
+  ada.goOffline(world, 20_000);
+  await cut(world, [bo]);
+  const eve = await world.join('Eve');
+  await world.converge([ada, bo], 60_000);
+  expect(eve.events.close).toMatchObject([{ code: 'refused' }]);
+});
+
+test('they move to the members, however many they are, so that one who is still away loses nothing', async () => {
+  const world = await World.create();
+  const [ada, bo] = await world.gather('Ada', 'Bo');
+  bo.goOffline(world, 25_000);
+  await cut(world, [ada]);
+  for (const name of ['Cy', 'Di', 'Ed']) await world.join(name);
+  await world.clock.advance(15_000);
+  expect(namesIn(ada.room.epoch)).toEqual(['Ada', 'Bo', 'Cy', 'Di', 'Ed']);
+  await world.finish(ada.room.send('one'));
+  await world.converge();
+  expect([bo.texts, bo.events.gap, ada.events.leave]).toEqual([['one'], [], []]);
+});
+
+test('a host who comes then is never closed by the members', async () => {
+  const host = await createIdentity();
+  const world = await World.create({ host: host.fingerprint });
+  const squatter = await world.join('Eve', { admit: () => false });
+  await cut(world, [squatter]);
+  const ada = await world.join('Ada', { identity: host });
+  await world.clock.advance(20_000);
+  expect(ada.room.status).toBe('secure');
+});
