@@ -39,15 +39,27 @@ describe.each(families.map((family) => [family.name, family]))(
       },
     );
 
+    async function valgrindOn(build: Build, ...more: string[]) {
+      const { file } = await programFor(build);
+      return run('valgrind', [...options, ...more, file, 'leak'], { capture: true }).then(
+        () => 'Valgrind found nothing',
+        (error) => error.message,
+      );
+    }
+
     for (const build of optimisedBuilds) {
       const obstacle = build.obstacle ?? valgrindObstacle;
-      const title = `${build.name} shows Valgrind a planted leak, and no other`;
-      it.skipIf(obstacle).concurrent(titled(title, obstacle), async () => {
-        const { file } = await programFor(build);
-        const report = await run('valgrind', [...options, file, 'leak'], { capture: true }).then(
-          () => 'Valgrind found nothing',
-          (error) => error.message,
-        );
+      const check = (title: string, body: () => Promise<void>) =>
+        it.skipIf(obstacle).concurrent(titled(`${build.name} ${title}`, obstacle), body);
+      if (name === 'signatures') {
+        check('shows Valgrind that Falcon takes variable time, as the docs say', async () => {
+          const report = await valgrindOn(build, '--exit-on-first-error=yes');
+          expect(report).toMatch(/uninitialised value[^]*FALCON/);
+        });
+        continue;
+      }
+      check('shows Valgrind a planted leak, and no other', async () => {
+        const report = await valgrindOn(build);
         expect(report.match(/(?<= at 0x\w+: )\w+/g), report).toEqual(['planted_leak']);
         expect(report).toMatch(/^[0-9a-f]{16}$/m);
       });
