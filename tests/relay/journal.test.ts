@@ -247,28 +247,33 @@ describe('a journal', () => {
     expect([redis.journals.size, bo.texts.length]).toEqual([1, 1]);
   });
 
-  test('that has lost its end leaves a gap, and no member is shut out', async () => {
-    const { world, redis, move } = await journalledWorld();
-    const [ada, bo, cy] = await world.gather('Ada', 'Bo', 'Cy');
-    await world.finish(ada.room.send('first'));
-    await world.clock.advance(100);
-    const earlier = new Map(redis.journals);
-    cy.isOffline = true;
-    cy.cut();
-    await world.finish(ada.room.send('lost'));
-    await world.clock.advance(100);
-    move(() => (redis.journals = earlier));
-    cy.isOffline = false;
-    await world.clock.advance(5000);
-    await world.converge([ada, bo, cy]);
-    await world.finish(ada.room.send('last'));
-    await world.clock.advance(100);
-    expect([bo.texts, cy.texts]).toEqual([
-      ['first', 'lost', 'last'],
-      ['first', 'last'],
-    ]);
-    expect(cy.events.gap).not.toEqual([]);
-  });
+  test.each([0, 3000])(
+    'that has lost its end leaves a gap, for a reader %i ms late too',
+    async (lateMs) => {
+      const { world, redis, move } = await journalledWorld();
+      const [ada, bo, cy] = await world.gather('Ada', 'Bo', 'Cy');
+      await world.finish(ada.room.send('first'));
+      await world.clock.advance(100);
+      const earlier = new Map(redis.journals);
+      cy.isOffline = true;
+      cy.cut();
+      await world.finish(ada.room.send('lost'));
+      await world.clock.advance(100);
+      move(() => (redis.journals = earlier));
+      if (lateMs > 0) bo.goOffline(world, lateMs);
+      await world.clock.advance(lateMs);
+      cy.isOffline = false;
+      await world.clock.advance(5000);
+      await world.converge([ada, bo, cy]);
+      await world.finish(ada.room.send('last'));
+      await world.clock.advance(100);
+      expect([bo.texts, cy.texts]).toEqual([
+        ['first', 'lost', 'last'],
+        ['first', 'last'],
+      ]);
+      expect(cy.events.gap).not.toEqual([]);
+    },
+  );
 
   test('is refused with a wrong bit, a hole, a wrong order or in another room', async () => {
     const { world, redis } = await journalledWorld();

@@ -133,7 +133,9 @@ export class Inbox {
         : form === 'tagged'
           ? openTagged(key, message, tag, pairKeys)
           : openPrivate(key, message, pairKeys);
-    return burst && { burst, missedEarlier: burst.earlierSerial >= first.serial };
+    // A member that came back on a new seat may have spoken before it found this one again.
+    const sharedFrom = roster.knewFormerSeatOf(card) ? 1 : first.serial;
+    return burst && { burst, missedEarlier: burst.earlierSerial >= sharedFrom };
   }
 
   /** Returns the message that this piece completes, if any. */

@@ -67,6 +67,10 @@ export class Roster {
     return this.#closeCodes.get(card);
   }
 
+  knewFormerSeatOf({ details }: Card): boolean {
+    return details?.formerIds.some((id) => this.#spareCards.has(id)) === true;
+  }
+
   /** A card that has departed and left the roster never comes back, so a replayed join is refused. */
   isRetired(card: Card): boolean {
     return this.#retired.has(card);
