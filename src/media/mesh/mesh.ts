@@ -4,11 +4,11 @@ import type { Member } from '../../base/errors.js';
 import type { CallState } from '../call.js';
 import { Allowance } from '../group-call/allowance.js';
 import type { Carrier, CarrierHost, Peer } from '../group-call/carrier.js';
+import { measureLoudness } from '../group-call/loudness.js';
 import { SOURCES } from '../group-call/sources.js';
 import type { Source, SourceStats } from '../group-call/types.js';
 import { MAX_EPOCHS_HELD } from '../held-epochs.js';
 import { Line } from './line.js';
-import { measureLoudness } from './loudness.js';
 import { Routes } from './routes.js';
 
 const NEGOTIATIONS = { burst: 10, perSecond: 0.5 };
@@ -78,7 +78,9 @@ export class Mesh implements Carrier {
       line: Line | undefined,
       end: 'sender' | 'receiver',
     ): Promise<void> => {
-      levels.set(id, await measureLoudness(line?.connection, end));
+      const connection = line?.connection;
+      const endpoint = connection?.transceiverOf('microphone')?.[end];
+      if (endpoint) levels.set(id, await measureLoudness(endpoint, connection.statsOf(endpoint)));
     };
     await Promise.all([
       measure(this.#host.room.self, connected[0]?.line, 'sender'),

@@ -1,16 +1,15 @@
 import type { Endpoint } from '../peer-connection.js';
-import type { Connection } from './connection.js';
 
 const lastHeard = /* @__PURE__ */ new WeakMap<Endpoint, { energy: number; seconds: number }>();
 
-/** How loud one end's microphone has been since it was last measured, from 0 to 1. */
+/** How loud a sender's or a receiver's audio has been since it was last measured, from 0 to 1. */
 export async function measureLoudness(
-  connection: Connection | undefined,
-  end: 'sender' | 'receiver',
+  endpoint: Endpoint,
+  reporting: Promise<RTCStatsReport | undefined> = endpoint.getStats(),
 ): Promise<number> {
-  const endpoint = connection?.transceiverOf('microphone')?.[end];
-  const report = endpoint && (await connection.statsOf(endpoint));
-  if (!endpoint || !report) return 0;
+  // It fails once the connection is closed.
+  const report = await reporting.catch(() => undefined);
+  if (!report) return 0;
   const before = lastHeard.get(endpoint) ?? { energy: 0, seconds: 0 };
   let heard = before;
   report.forEach(({ type, totalAudioEnergy, totalSamplesDuration }: RTCInboundRtpStreamStats) => {
