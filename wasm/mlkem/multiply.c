@@ -10,20 +10,17 @@
 #define MINUS_Q_INVERSE 3327
 _Static_assert((MINUS_Q_INVERSE * MLKEM_Q + 1) % (1 << 16) == 0, "-1/q mod 2^16");
 
-// (1, γ) for every pair. Pairs 2i and 2i + 1 have γ = ZETA(64 + i) and its negative.
-#define GAMMAS_1(f, i) f(1), f(ZETA(64 + i)), f(1), f(MLKEM_Q - ZETA(64 + i))
-#define GAMMAS_4(f, i) GAMMAS_1(f, i), GAMMAS_1(f, i + 1), GAMMAS_1(f, i + 2), GAMMAS_1(f, i + 3)
-#define GAMMAS_16(f, i) GAMMAS_4(f, i), GAMMAS_4(f, i + 4), GAMMAS_4(f, i + 8), GAMMAS_4(f, i + 12)
-#define GAMMAS(f)                                                                                  \
-  {                                                                                                \
-    {                                                                                              \
-      GAMMAS_16(f, 0), GAMMAS_16(f, 16), GAMMAS_16(f, 32), GAMMAS_16(f, 48)                        \
-    }                                                                                              \
-  }
-#define ITSELF(c) (c)
+static poly gamma_values, gamma_ratios;
 
-static const poly gamma_values = GAMMAS(ITSELF);
-static const poly gamma_ratios = GAMMAS(FIELD_RATIO);
+// (1, γ) for every pair. Pairs 2i and 2i + 1 have γ = zeta(64 + i) and its negative.
+__attribute__((constructor)) static void build_gammas(void) {
+  ROLLED for (int n = 0; n < MLKEM_N; n++) {
+    int zeta = mlkem_zeta(64 + n / 4);
+    int value = n % 2 == 0 ? 1 : n % 4 == 1 ? zeta : MLKEM_Q - zeta;
+    gamma_values.coefficients[n] = (int16_t)value;
+    gamma_ratios.coefficients[n] = (int16_t)FIELD_RATIO(value);
+  }
+}
 
 // Both halves of the factor are below 2600.
 OUT_OF_LINE void poly_make_factor(poly_factor *factor, const poly *p, poly_product_use use) {

@@ -14,25 +14,35 @@ typedef struct {
   int16_t ratio[GROUPS][8];
 } root_table;
 
-// Pair j of group g's block gets root `first + g · per_group + j · per_pair`.
-#define ROOT_PAIR(f, i) f(ZETA(i)), f(ZETA(i))
-#define ROOT_BLOCK(f, i, per_pair)                                                                 \
-  {ROOT_PAIR(f, i), ROOT_PAIR(f, i + per_pair), ROOT_PAIR(f, i + 2 * per_pair),                    \
-   ROOT_PAIR(f, i + 3 * per_pair)}
-#define ROOT_BLOCKS(f, i, per_group, per_pair)                                                     \
-  ROOT_BLOCK(f, i, per_pair), ROOT_BLOCK(f, i + per_group, per_pair),                              \
-      ROOT_BLOCK(f, i + 2 * per_group, per_pair), ROOT_BLOCK(f, i + 3 * per_group, per_pair)
-#define ROOT_COLUMN(f, i, per_group, per_pair)                                                     \
-  {ROOT_BLOCKS(f, i, per_group, per_pair), ROOT_BLOCKS(f, i + 4 * per_group, per_group, per_pair)}
-#define ROOTS(first, per_group, per_pair)                                                          \
-  {ROOT_COLUMN(+, first, per_group, per_pair), ROOT_COLUMN(FIELD_RATIO, first, per_group, per_pair)}
-
 // Named after the distance that the layer spans.
-static const root_table roots_outer = ROOTS(0, 1, 0);
-static const root_table roots_16 = ROOTS(8, 1, 0);
-static const root_table roots_8[2] = {ROOTS(16, 2, 0), ROOTS(17, 2, 0)};
-static const root_table roots_4 = ROOTS(32, 4, 1);
-static const root_table roots_2[2] = {ROOTS(64, 8, 2), ROOTS(65, 8, 2)};
+static root_table roots_outer, roots_16, roots_8[2], roots_4, roots_2[2];
+
+OUT_OF_LINE int16_t mlkem_zeta(int i) {
+  uint32_t zeta = 1;
+  ROLLED for (int bit = 0; bit < 7; bit++) {
+    zeta = zeta * zeta * (i >> bit & 1 ? 17 : 1) % MLKEM_Q;
+  }
+  return (int16_t)zeta;
+}
+
+// Pair j of group g's block gets root `first + g · per_group + j · per_pair`.
+OUT_OF_LINE static void fill_roots(root_table *table, int first, int per_group, int per_pair) {
+  ROLLED for (int n = 0; n < 8 * GROUPS; n++) {
+    int16_t value = mlkem_zeta(first + n / 8 * per_group + n % 8 / 2 * per_pair);
+    table->value[n / 8][n % 8] = value;
+    table->ratio[n / 8][n % 8] = (int16_t)FIELD_RATIO(value);
+  }
+}
+
+__attribute__((constructor)) static void build_roots(void) {
+  fill_roots(&roots_outer, 0, 1, 0);
+  fill_roots(&roots_16, 8, 1, 0);
+  fill_roots(&roots_4, 32, 4, 1);
+  ROLLED for (int half = 0; half < 2; half++) {
+    fill_roots(&roots_8[half], 16 + half, 2, 0);
+    fill_roots(&roots_2[half], 64 + half, 8, 2);
+  }
+}
 
 VEC_INLINE field_constant outer_root(int i) {
   return (field_constant){vec_constant(roots_outer.value[i]), vec_constant(roots_outer.ratio[i])};

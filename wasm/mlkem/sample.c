@@ -5,20 +5,19 @@
 // Twelve bytes hold a block of eight 12-bit candidates.
 #define CANDIDATE_BYTES 12
 
-// For each set of accepted lanes, the byte offsets of those lanes, first to last.
-#define OFFSET(set, lane)                                                                          \
-  ((uint64_t)((set) >> lane & 1) * 2 * lane << 8 * __builtin_popcount((set) & ((1 << lane) - 1)))
-#define OFFSETS_1(set)                                                                             \
-  (OFFSET(set, 1) | OFFSET(set, 2) | OFFSET(set, 3) | OFFSET(set, 4) | OFFSET(set, 5) |            \
-   OFFSET(set, 6) | OFFSET(set, 7))
-#define OFFSETS_4(set) OFFSETS_1(set), OFFSETS_1(set + 1), OFFSETS_1(set + 2), OFFSETS_1(set + 3)
-#define OFFSETS_16(set) OFFSETS_4(set), OFFSETS_4(set + 4), OFFSETS_4(set + 8), OFFSETS_4(set + 12)
-#define OFFSETS_64(set)                                                                            \
-  OFFSETS_16(set), OFFSETS_16(set + 16), OFFSETS_16(set + 32), OFFSETS_16(set + 48)
+// For each set of accepted lanes, the byte offsets of those lanes, first to last. The spare entry
+// is there because a load takes two.
+static uint64_t accepted_offsets[256 + 1];
 
-// The spare entry is there because a load takes two.
-static const uint64_t accepted_offsets[256 + 1] = {OFFSETS_64(0), OFFSETS_64(64), OFFSETS_64(128),
-                                                   OFFSETS_64(192)};
+__attribute__((constructor)) static void build_offsets(void) {
+  ROLLED for (int set = 0; set < 256; set++) {
+    ROLLED for (int lane = 7; lane >= 0; lane--) {
+      if (set >> lane & 1) {
+        accepted_offsets[set] = accepted_offsets[set] << 8 | (uint64_t)(2 * lane);
+      }
+    }
+  }
+}
 
 typedef struct {
   const uint8_t *next;
