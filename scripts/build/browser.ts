@@ -4,6 +4,7 @@ import { fromRoot } from '../support/paths.js';
 import { bundle } from './bundle.js';
 import { browserEntryPoints } from './entry-points.js';
 import { libraryInputs } from './library.js';
+import { API_REPORT, shrink } from './shrink.js';
 
 const target = fromRoot('dist/browser');
 
@@ -11,7 +12,7 @@ const target = fromRoot('dist/browser');
 export async function buildBrowserScripts(): Promise<void> {
   await buildIfStale({
     stamp: fromRoot('build/stamps/browser'),
-    inputs: libraryInputs(),
+    inputs: [...libraryInputs(), API_REPORT],
     outputs: () => filesUnder(target),
     async build() {
       announce('Bundling the library for script tags');
@@ -29,7 +30,7 @@ export async function buildBrowserScripts(): Promise<void> {
       const mlKem = { in: fromRoot('src/kem/ml-kem-script.ts'), out: 'ml-kem' };
       const alone = { ...options, entryPoints: [mlKem], inject: [] };
       replaceFolder(target, [
-        ...(await bundle('library', options)),
+        ...(await shrink(await bundle('library', options))),
         ...(await bundle('ML-KEM script', alone)),
       ]);
     },

@@ -1,4 +1,3 @@
-import { sha256 } from '@noble/hashes/sha2.js';
 import { type Bytes, concat, encodeText, equalBytes, NO_BYTES, wipe } from '../base/bytes.js';
 import { checkOptions, wrongType } from '../base/checks.js';
 import { ConclaveError } from '../base/errors.js';
@@ -8,6 +7,7 @@ import { resolveSuite, type Suite, SUITE_ID_BYTES, type SuiteParts } from '../gr
 import { ACCESS_PROOF_BYTES, ROOM_ID_LABEL } from '../wire/limits.js';
 import { FINGERPRINT_BYTES, formatFingerprint, parseFingerprint } from './fingerprint.js';
 import { checkIdentity, type Identity } from './identity.js';
+import { sha256 } from './sha256.js';
 import { fromTextForm, toTextForm } from './text-form.js';
 
 const SECRET_BYTES = 32;
