@@ -3,6 +3,7 @@ import path from 'node:path';
 import { replaceFolder } from '../support/files.js';
 import { fromRoot } from '../support/paths.js';
 import { buildBrowserScripts } from './browser.js';
+import { buildCommonJs } from './commonjs.js';
 import { buildDemo } from './demo.js';
 import type { Family } from './family.js';
 import { buildLibrary } from './library.js';
@@ -20,13 +21,16 @@ function copyWasmFiles(): void {
   );
 }
 
-/** Builds dist/. It is the whole package unless some families are left out. */
+/** Builds dist/. With only some families it is not the whole package, but what the demo needs. */
 export async function buildAll(wanted?: readonly Family[]): Promise<void> {
   await buildModules(wanted);
   copyWasmFiles();
   await buildMediaWorker();
   await buildLibrary();
-  await buildBrowserScripts();
+  if (!wanted) {
+    await buildCommonJs();
+    await buildBrowserScripts();
+  }
   await buildDemo();
   await buildLicences();
 }

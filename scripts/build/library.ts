@@ -18,13 +18,14 @@ export function libraryInputs(): string[] {
 }
 
 /**
- * Node can `require` an ES module, but TypeScript allows that only under some settings. These files
- * pass the same module on, so an app that mixes `require` and `import` still has one copy.
+ * Where an ES module can be required, "#dist/*" in package.json is that module, so an app that mixes
+ * `require` and `import` has one copy. Elsewhere it is the CommonJS build.
  */
 function writeCommonJsEntries(outDir: string): void {
   for (const { file } of entryPoints()) {
-    const stem = path.join(outDir, path.relative('dist', file)).replace(/\.js$/, '');
-    writeFileSync(`${stem}.cjs`, "module.exports = require('./index.js');\n");
+    const name = file.replace(/^.\/dist\/|\.js$/g, '');
+    const stem = path.join(outDir, name);
+    writeFileSync(`${stem}.cjs`, `module.exports = require('#dist/${name}');\n`);
     writeFileSync(
       `${stem}.d.cts`,
       '// @ts-ignore: under module node16, TypeScript thinks that this cannot be required.\n' +

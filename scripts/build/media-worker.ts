@@ -15,7 +15,8 @@ export async function buildMediaWorker(): Promise<void> {
   });
   const script = Buffer.concat(files.map(([, contents]) => contents)).toString();
   writeIfChanged(fromRoot('dist/media-worker.js'), script);
-  // The script imports and exports nothing, so it serves `require` as it is.
+  // The script imports and exports nothing, so it serves `require` as it is. Browsers get the
+  // `.js` even then: Turbopack resolves a `new URL` that way, and serves `.cjs` as no script.
   writeIfChanged(fromRoot('dist/media-worker.cjs'), script);
   writeIfChanged(fromRoot('dist/media-worker.d.cts'), 'export {};\n');
   writeIfChanged(

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { type ServerOptions, WebSocketServer } from 'ws';
+import { type ServerOptions, WebSocketServer } from '#ws';
 import { CLOSE } from '../../src/wire/close-codes.js';
 import { Violation } from '../hub/types.js';
 import { type ClientAddress, clientAddress } from './addresses.js';

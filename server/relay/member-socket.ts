@@ -1,5 +1,5 @@
 import type { Duplex } from 'node:stream';
-import { WebSocket } from 'ws';
+import { WebSocket } from '#ws';
 import { Alarm, systemClock } from '../../src/base/clock.js';
 import { CLOSE, type CloseCode } from '../../src/wire/close-codes.js';
 import { TokenBucket } from '../hub/token-bucket.js';

@@ -65,7 +65,8 @@ function contextOf(caller: string, options: SealOptions): Bytes {
   checkOptions(`The options of ${caller}`, options, ['context']);
   const { context = '' } = options;
   checkText('context', context);
-  return encodeText(context);
+  // hpke refuses an array of another realm, which is what a test sandbox's TextEncoder gives.
+  return copyOf(encodeText(context));
 }
 
 /** Gives public text, with which anyone can seal data to this identity. */

@@ -1,6 +1,6 @@
 // A notice states all the rules that its issuer knows of. It carries its own signature and key,
 // so that any member can repeat it after the issuer has gone.
-import { type Bytes, concat, encodeText, NO_BYTES } from '../base/bytes.js';
+import { ascii, type Bytes, concat, NO_BYTES } from '../base/bytes.js';
 import {
   bytes,
   encode,
@@ -31,8 +31,8 @@ export const LOCK_ID_BYTES = 16;
 
 const SIGNED_DIGEST_BYTES = 64;
 const CONTEXTS = {
-  1: /* @__PURE__ */ encodeText('pq-conclave/1/notice'),
-  2: /* @__PURE__ */ encodeText('pq-conclave/2/notice'),
+  1: /* @__PURE__ */ ascii('pq-conclave/1/notice'),
+  2: /* @__PURE__ */ ascii('pq-conclave/2/notice'),
 };
 
 const memberId = fixedBytes(DIGEST_BYTES);

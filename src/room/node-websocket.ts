@@ -21,7 +21,7 @@ export const webSockets: SocketKind = {
   async open(url, { agent, headers }) {
     checkHeaders(headers);
     // Only now, since it loads Node's HTTP and TLS.
-    const { WebSocket: Socket } = await import('#ws');
+    const { default: Socket } = await import('#ws');
     try {
       const options = { ...OPTIONS, agent: agent as ClientOptions['agent'], headers };
       return new Socket(url, options) as unknown as WebSocket;

@@ -1,3 +1,4 @@
+import type { Build } from '../../../src/core/embedded.js';
 import { Family } from '../../../src/core/family.js';
 import type { Kem } from '../../../src/kem/types.js';
 import { createKem } from '../../../src/kem/wasm-kem.js';
@@ -21,8 +22,9 @@ export async function uncheckedMcElieceEtM(
   size: McElieceSize,
   mac: MacName,
 ): Promise<Kem> {
-  const onlyBuild = (): Promise<{ default: string }> => Promise.resolve({ default: base64 });
-  const module = await (family ??= new Family({ simd: onlyBuild, portable: onlyBuild })).load();
+  const only: Build = { digest: '', load: () => Promise.resolve({ default: base64 }) };
+  family ??= new Family({ family: 'unchecked', simd: only, portable: only });
+  const module = await family.load();
   const { kind, label } = chooseMac({ mac });
   return createKem(module, {
     name: `mceliece${size}-EtM+${label}, unchecked`,

@@ -8,6 +8,7 @@ const NAMED = {
   sfu: ['js', 'docs/calls.md#an-sfu'],
   liveKit: ['js', 'docs/calls.md#livekit'],
   scriptTag: ['html', 'docs/install.md#a-script-tag'],
+  jsdom: ['cjs', 'docs/install.md#jest-and-jsdom'],
   proxy: ['nginx', 'docs/relay.md#behind-a-proxy'],
 };
 

@@ -15,6 +15,7 @@ const EXPECTED_FILES = [
   /^model\/[\w-]+\.vp$/,
   /^dist\/((src|server|cli)\/.+|media-worker)\.(c?js|d\.c?ts)$/,
   /^dist\/browser\/.+\.js$/,
+  /^dist\/commonjs\/.+\.cjs$/,
   /^dist\/wasm\/[\w-]+\.wasm$/,
   /^dist\/web\/.+\.(html|css|js|svg)$/,
 ];

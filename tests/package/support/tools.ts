@@ -18,9 +18,13 @@ export async function installTools() {
   await ensureDependencies(fromRoot('tests/package'));
   return {
     attw: at('@arethetypeswrong/cli/dist/index.js'),
+    jest: at('jest/bin/jest.js'),
+    next: at('next/dist/bin/next'),
     publint: at('publint/src/cli.js'),
     vite: at('vite/bin/vite.js'),
     webpack: at('webpack'),
+    yarn: at('@yarnpkg/cli-dist/bin/yarn.js'),
+    at,
     Bun: runtime('@oven', 'bun'),
     Deno: runtime('@deno', 'deno'),
   };

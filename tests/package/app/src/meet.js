@@ -1,4 +1,4 @@
-/** Three members join a room and one greets the others. `whileOpen` gets the first one's room. */
+/** Three members join a room and one greets the others. `whileOpen` gets their rooms. */
 export async function meet({ createIdentity, createInvite, joinRoom }, relay, whileOpen) {
   const invite = await createInvite();
   const rooms = [];
@@ -15,7 +15,7 @@ export async function meet({ createIdentity, createInvite, joinRoom }, relay, wh
   await rooms[0].send('hello');
   const heard = (await Promise.all(hearing)).map(({ from, data }) => `${from.name}: ${data}`);
   const keys = new Set(rooms.map(({ epoch }) => epoch.exportKey('test', 32).join())).size;
-  await whileOpen?.(rooms[0]);
+  await whileOpen?.(...rooms);
   await Promise.all(rooms.map((room) => room.leave()));
   return { heard, keys };
 }
