@@ -80,6 +80,8 @@ export class Occupant {
   readonly join: Omit<Join, 'token' | 'stay' | 'read' | 'company' | 'nonce'>;
   /** Tokens of the epochs that it had before this relay knew it, in hexadecimal. */
   readonly company: readonly string[];
+  /** Whether it speaks only wire version 1. */
+  readonly isOld: boolean;
   readonly flow: FlowControl;
   readonly pulse: Pulse;
   readonly mailbox: Mailbox;
@@ -119,44 +121,29 @@ export class Occupant {
   seatKey: SeatKey | undefined;
 
   constructor(environment: HubEnvironment, seat: number, join: Join, stay?: Uint8Array) {
-    const {
-      seatHash,
-      maxMembers,
-      maxAgeMs,
-      needsEveryKemKey,
-      needsEveryone,
-      vets,
-      claimsHost,
-      waitsForHost,
-    } = join;
     this.seat = seat;
     this.stay = stay ?? environment.randomBytes(STAY_ID_BYTES);
     this.join = {
-      ...{
-        seatHash,
-        maxMembers,
-        maxAgeMs,
-        needsEveryKemKey,
-        needsEveryone,
-        vets,
-        claimsHost,
-        waitsForHost,
-      },
+      seatHash: join.seatHash,
+      maxMembers: join.maxMembers,
+      maxAgeMs: join.maxAgeMs,
+      needsEveryKemKey: join.needsEveryKemKey,
+      needsEveryone: join.needsEveryone,
+      vets: join.vets,
+      claimsHost: join.claimsHost,
+      waitsForHost: join.waitsForHost,
       // Copies, so that the socket's larger buffer can be freed.
       card: copyOf(join.card),
       details: copyOf(join.details),
       kemKey: copyOf(join.kemKey),
       signingKey: copyOf(join.signingKey),
     };
+    this.isOld = join.seatHash === undefined;
     this.company = join.company.map((token) => Buffer.from(token).toString('hex'));
     this.nonce = join.nonce;
     this.flow = new FlowControl(environment);
     this.pulse = new Pulse(environment.clock);
     this.mailbox = new Mailbox(environment.clock);
-  }
-
-  get isOld(): boolean {
-    return this.join.seatHash === undefined;
   }
 
   get hasLeft(): boolean {

@@ -39,6 +39,7 @@ export class PostOffice {
   readonly #epochs = new Map<number, OpenEpoch>();
   /** The serial of each seat's latest epoch. */
   readonly #latest = new WeakMap<Occupant, number>();
+  readonly #toldOfMissed = new WeakMap<Occupant, number>();
   /** Senders whose acknowledgements wait. */
   readonly #held = new Map<Occupant, Hold>();
   readonly #releaseAlarm: Alarm;
@@ -75,6 +76,19 @@ export class PostOffice {
     this.#epochs.set(lineup.serial, { lineup, closesAt: Infinity });
     for (const holder of holders) {
       if (this.latestSerialOf(holder) < lineup.serial) this.#latest.set(holder, lineup.serial);
+    }
+  }
+
+  /** Tells each seat that comes back into a roster if its former company went on without it. */
+  tellOfMissed(lineup: Lineup): void {
+    for (const occupant of lineup.roster) {
+      const own = occupant.isKeyed ? 0 : this.latestSerialOf(occupant);
+      if (own === 0 || this.#toldOfMissed.get(occupant) === own) continue;
+      const wentOn = (mate: Occupant): boolean => this.latestSerialOf(mate) > own;
+      if (!this.#epochs.get(own)?.lineup.roster.some((it) => lineup.holds(it) && wentOn(it)))
+        continue;
+      this.#toldOfMissed.set(occupant, own);
+      occupant.send({ type: 'missed' });
     }
   }
 

@@ -1,9 +1,7 @@
 // Notices who is away, tells the others, and says when a seat has been away for too long.
-import { entryOf } from '../../src/base/collections.js';
 import { presenceOf } from './announce.js';
 import type { Occupant } from './occupant.js';
 import type { PostOffice } from './post-office.js';
-import type { Table } from './table.js';
 import type { HubEnvironment } from './types.js';
 
 const IDLE_PING_MS = 15_000;
@@ -18,7 +16,7 @@ const READING_BACKLOG_FACTOR = 8;
 export class Presence {
   readonly #environment: HubEnvironment;
   readonly #post: PostOffice;
-  readonly #changes = new Map<Table, Occupant[]>();
+  readonly #changed: Occupant[] = [];
 
   constructor(environment: HubEnvironment, post: PostOffice) {
     this.#environment = environment;
@@ -57,19 +55,17 @@ export class Presence {
     return `over ${limits.maxBacklogBytes} bytes were waiting for it`;
   }
 
-  /** Tells each table of the changes that `check` has found. When a network fails, they are many. */
-  announce(): void {
-    for (const [{ seats }, changed] of this.#changes) {
-      for (const parcel of [presenceOf(changed, true), presenceOf(changed, false)]) {
-        if (!parcel) continue;
-        for (const other of seats) if (other.known) other.deliver(parcel);
-      }
+  /** Tells the room of the changes that `check` has found. When a network fails, they are many. */
+  announce(occupants: ReadonlyMap<number, Occupant>): void {
+    const changed = this.#changed.splice(0);
+    for (const parcel of [presenceOf(changed, true), presenceOf(changed, false)]) {
+      if (!parcel) continue;
+      for (const other of occupants.values()) if (other.known) other.deliver(parcel);
     }
-    this.#changes.clear();
   }
 
   #noteChange(occupant: Occupant): void {
     occupant.isShownAway = !occupant.isShownAway;
-    if (occupant.table) entryOf(this.#changes, occupant.table, () => []).push(occupant);
+    this.#changed.push(occupant);
   }
 }

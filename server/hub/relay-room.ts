@@ -389,7 +389,7 @@ export class RelayRoom {
       const reason = occupant.isOld ? undefined : this.#presence.check(occupant);
       if (reason) this.evict(occupant, CLOSE.expired, reason);
     }
-    this.#presence.announce();
+    this.#presence.announce(this.#occupants);
     for (const occupant of this.#seating.tables.flatMap((table) => this.#keys.renew(table)))
       this.evict(occupant, CLOSE.expired, 'its seat key is too old for the maximum epoch age');
     this.post.sweep(this.#occupants.values());

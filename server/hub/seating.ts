@@ -3,12 +3,18 @@
 import { CLOSE } from '../../src/wire/close-codes.js';
 import { admits } from '../../src/wire/frames.js';
 import { roomAgeOf } from './key-desk.js';
+import { Merging } from './merging.js';
 import type { Occupant } from './occupant.js';
 import { Table, type TableParts } from './table.js';
-import { closeCodeFor, isRefusal, namesHost, type Obstacle, type Vetting } from './vetting.js';
+import {
+  closeCodeFor,
+  GRACE_MS,
+  isRefusal,
+  namesHost,
+  type Obstacle,
+  type Vetting,
+} from './vetting.js';
 
-/** How long a seat with standing waits for a table's answers before it takes one of its own. */
-const GRACE_MS = 1500;
 /** A newcomer that waits for longer is told so. */
 const TELL_WAITING_MS = 400;
 /** More than a member's longest backoff. */
@@ -29,6 +35,7 @@ export class Seating {
   tables: readonly Table[] = [];
   readonly #parts: TableParts;
   readonly #vetting: Vetting;
+  readonly #merging: Merging;
   readonly #lobby = new Map<Occupant, Wait>();
   /** Seats that are never closed just for having come later. */
   readonly #standing = new WeakSet<Occupant>();
@@ -40,21 +47,28 @@ export class Seating {
   constructor(parts: TableParts, vetting: Vetting) {
     this.#parts = parts;
     this.#vetting = vetting;
+    this.#merging = new Merging(parts, this, vetting);
     this.#openedAt = parts.environment.clock.now();
   }
 
   /** The one that newcomers make for, unless they know of the host or their company elsewhere. */
   get main(): Table | undefined {
+    return this.ranked[0];
+  }
+
+  /** The weightiest first, without the stopgaps that are no longer needed. */
+  get ranked(): readonly Table[] {
+    if (this.tables.length < 2) return this.tables;
     // Old members cannot move, since they refuse any seat that they have once seen go.
     const weight = ({ seats, isResponsive }: Table): number =>
       seats.length +
       (isResponsive ? 2 ** 16 : 0) +
       (seats.some(({ isOld }) => isOld) ? 2 ** 17 : 0);
-    const rivals = this.tables.filter((it) => !this.#seniorOf(it)?.isResponsive);
-    return rivals.reduce<Table | undefined>(
-      (best, it) => (best && weight(best) >= weight(it) ? best : it),
-      undefined,
-    );
+    return this.tables
+      .filter((it) => !this.seniorOf(it)?.isResponsive)
+      .map((table) => ({ table, weight: weight(table) }))
+      .sort((a, b) => b.weight - a.weight)
+      .map(({ table }) => table);
   }
 
   /** `hadStay` says that another relay, or this one before a restart, knew the seat. */
@@ -79,6 +93,10 @@ export class Seating {
     if (wait) wait.awaitsHost = claim.awaitsHost;
     if (claim.hasStanding) this.#standing.add(occupant);
     else this.#standing.delete(occupant);
+  }
+
+  restoreStopgap(stopgap: Table, senior: Table): void {
+    this.#stopgaps.set(stopgap, senior);
   }
 
   /** The newcomer that gives way to the host when the room is full. */
@@ -111,9 +129,9 @@ export class Seating {
   /** Gives these seats a table of their own. */
   part(seats: readonly Occupant[], inPlaceOf?: Table): void {
     const table = new Table(this.#parts);
-    if (inPlaceOf) this.#stopgaps.set(table, this.#seniorOf(inPlaceOf) ?? inPlaceOf);
+    if (inPlaceOf) this.#stopgaps.set(table, this.seniorOf(inPlaceOf) ?? inPlaceOf);
     this.tables = [...this.tables, table];
-    for (const occupant of seats) this.#seat(occupant, table);
+    for (const occupant of seats) this.seat(occupant, table);
   }
 
   regroup(): void {
@@ -126,7 +144,7 @@ export class Seating {
       }
     }
     for (const [occupant, wait] of this.#lobby) this.#place(occupant, wait);
-    if (this.tables.length > 1) this.#merge();
+    if (this.tables.length > 1) this.#merging.proceed();
     this.#dropEmptyTables();
     this.#vetting.sendQuestions();
   }
@@ -137,18 +155,19 @@ export class Seating {
   }
 
   /** The table that a stopgap stands in for, while anyone still has a seat there. */
-  #seniorOf(table: Table | undefined): Table | undefined {
+  seniorOf(table: Table | undefined): Table | undefined {
     const senior = table && this.#stopgaps.get(table);
     return senior && senior.seats.length > 0 ? senior : undefined;
   }
 
   /** A key that was made while the members were away gives no claim against them. */
   #noteStanding(occupant: Occupant): void {
-    if (occupant.isKeyed && !this.#seniorOf(occupant.table)) this.#standing.add(occupant);
+    if (occupant.isKeyed && !this.seniorOf(occupant.table)) this.#standing.add(occupant);
   }
 
-  #seat(occupant: Occupant, table: Table): void {
+  seat(occupant: Occupant, table: Table): void {
     const former = occupant.table;
+    const notices = former && !this.seniorOf(former) ? former.board.notices : [];
     this.#noteStanding(occupant);
     if (occupant.isOld || this.#standing.has(occupant)) this.#stopgaps.delete(table);
     former?.remove(occupant);
@@ -158,7 +177,7 @@ export class Seating {
       if (view?.verdict === 'asked' || view?.verdict === 'undecided') view.hasVeto = true;
     }
     table.add(occupant);
-    if (former) table.board.post(former.board.notices, table.seats);
+    table.board.post(notices, table.seats);
     // A keeper would not trust a seat key that was signed long ago, while the seat waited.
     const { keys } = this.#parts;
     if (occupant.seatKey && keys.isDue(occupant, roomAgeOf(table.seats)))
@@ -191,7 +210,7 @@ export class Seating {
     const claimants = [...vetting.claimants].filter((it) => it !== occupant);
     const answers = claimants.map((claimant) => vetting.verdictOf(occupant, claimant));
     if (answers.includes('asked')) return false;
-    if (this.#closeIfHostRefuses(occupant)) return true;
+    if (this.closeIfHostRefuses(occupant)) return true;
     const target = this.#targetOf(occupant);
     target?.board.showTo(occupant);
     // In a waiting room, a guest learns from the host's notice that it is in, and then says so.
@@ -202,7 +221,7 @@ export class Seating {
       return false;
 
     const obstacles = vetting.obstacles([occupant], seats);
-    if (this.#endRetired(obstacles) && occupant.hasLeft) return true;
+    if (this.endRetired(obstacles) && occupant.hasLeft) return true;
     const hasStanding = this.#standing.has(occupant);
     const own = obstacles.filter(({ by, of }) => by === occupant || of === occupant);
     // A newcomer that has read a notice may refuse a seat which its table is about to put out.
@@ -210,10 +229,14 @@ export class Seating {
       by === occupant && verdict !== 'denied' && waitedMs < GRACE_MS;
     const refusal = own.find((it) => isRefusal(it.verdict) && !isBeingSettled(it));
     if (obstacles.length === 0) {
-      if (target?.isResponsive) this.#seat(occupant, target);
+      if (target?.isResponsive) this.seat(occupant, target);
       else this.part([occupant], target);
-    } else if (refusal && !hasStanding) {
-      this.#turnAway(occupant, refusal);
+    } else if (refusal?.by === occupant && this.seniorOf(target)) {
+      // It may be a member that has reloaded, and those at a stopgap have no claim against it.
+      this.part([occupant], target);
+    } else if (refusal && isRefusal(refusal.verdict) && !hasStanding) {
+      const code = refusal.of === occupant ? closeCodeFor(refusal.verdict) : CLOSE.refused;
+      this.#parts.evict(occupant, code, 'a member refused this seat, or was refused by it');
     } else if (hasStanding && (refusal || waitedMs >= GRACE_MS)) {
       this.#seatApart(occupant, seats, own);
     } else {
@@ -222,13 +245,8 @@ export class Seating {
     return true;
   }
 
-  #turnAway(occupant: Occupant, { of, verdict }: Obstacle): void {
-    const code = of === occupant && isRefusal(verdict) ? closeCodeFor(verdict) : CLOSE.refused;
-    this.#parts.evict(occupant, code, 'a member refused this seat, or was refused by it');
-  }
-
   /** A seat may have ended just before a restart, unknown to its member. It then needs a new card. */
-  #endRetired(obstacles: readonly Obstacle[]): boolean {
+  endRetired(obstacles: readonly Obstacle[]): boolean {
     const retired = obstacles.filter(
       ({ of, verdict }) => verdict === 'retired' && this.#returning.has(of),
     );
@@ -238,7 +256,7 @@ export class Seating {
   }
 
   /** It is the guest's own word that says who the host is, so nobody else can abuse this. */
-  #closeIfHostRefuses(guest: Occupant): boolean {
+  closeIfHostRefuses(guest: Occupant): boolean {
     for (const host of this.#vetting.claimants) {
       const verdict =
         host !== guest && namesHost(guest, host) ? this.#vetting.verdictOf(host, guest) : undefined;
@@ -249,7 +267,7 @@ export class Seating {
     return false;
   }
 
-  #hostTableOf(occupant: Occupant): Table | undefined {
+  hostTableOf(occupant: Occupant): Table | undefined {
     if (occupant.join.claimsHost) return undefined;
     return this.#vetting.hostsOf([occupant]).find(({ table }) => table)?.table;
   }
@@ -257,7 +275,7 @@ export class Seating {
   #targetOf(occupant: Occupant): Table | undefined {
     const isCompany = ({ seats }: Table): boolean =>
       seats.some((it) => sharesCompany(it, occupant));
-    const hostTable = this.#hostTableOf(occupant);
+    const hostTable = this.hostTableOf(occupant);
     const home = occupant.company.length > 0 ? this.tables.find(isCompany) : undefined;
     return (
       [hostTable, home, this.main].find((table) => table?.isResponsive) ??
@@ -274,53 +292,5 @@ export class Seating {
     const comers =
       isInTheWay || company.length === seats.length ? [] : company.filter((it) => it.isResponsive);
     this.part([...comers, occupant]);
-  }
-
-  /** Those who were away are back, and judge each seat of the stopgap as the newcomer that it is. */
-  #dissolve(stopgap: Table, senior: Table): void {
-    const present = stopgap.seats.filter((it) => it.isResponsive);
-    for (const it of present) senior.board.showTo(it);
-    const obstacles = this.#vetting.obstacles(present, senior.seats);
-    this.#endRetired(obstacles);
-    // They move together, so that they do not see each other go.
-    if (obstacles.some(({ verdict }) => verdict === 'asked')) return;
-    for (const occupant of present.filter(({ hasLeft }) => !hasLeft)) {
-      const own = obstacles.filter(({ by, of }) => by === occupant || of === occupant);
-      const refusal = own.find(({ verdict }) => isRefusal(verdict));
-      if (own.length === 0) this.#seat(occupant, senior);
-      else if (refusal) this.#turnAway(occupant, refusal);
-    }
-  }
-
-  #merge(): void {
-    const vetting = this.#vetting;
-    const { main } = this;
-    for (const table of this.tables) {
-      const senior = this.#seniorOf(table);
-      if (senior) {
-        if (senior.isResponsive) this.#dissolve(table, senior);
-        continue;
-      }
-      const present = table.seats.filter((it) => it.isResponsive);
-      if (!main?.isResponsive || table === main || main.seats.length === 0 || present.length === 0)
-        continue;
-      // Each side may know of a removal or an unlock that would end the dispute.
-      for (const it of main.seats) table.board.showTo(it);
-      for (const it of present) main.board.showTo(it);
-      const obstacles = vetting.obstacles(present, main.seats);
-      this.#endRetired(obstacles);
-      if (obstacles.length === 0) for (const it of present) this.#seat(it, main);
-    }
-    for (const guest of this.tables.flatMap(({ seats }) => seats)) {
-      if (this.#closeIfHostRefuses(guest) || !guest.isResponsive) continue;
-      const table = this.#hostTableOf(guest);
-      if (
-        !table?.isResponsive ||
-        vetting.hostsOf([guest]).some((host) => host.table === guest.table)
-      )
-        continue;
-      table.board.showTo(guest);
-      if (vetting.obstacles([guest], table.seats).length === 0) this.#seat(guest, table);
-    }
   }
 }

@@ -10,6 +10,9 @@ import type { Occupant } from './occupant.js';
 /** A member that answers nothing for this long is no longer waited for, unless it is the host. */
 const SILENT_MS = 1200;
 
+/** How long a seat that has somewhere else to go waits for a table's answers. */
+export const GRACE_MS = 1500;
+
 export interface Obstacle {
   readonly by: Occupant;
   readonly of: Occupant;
@@ -38,6 +41,11 @@ export function namesHost(member: Occupant, seat: Occupant): boolean {
   return member.views.get(seat)?.verdict === 'host';
 }
 
+/** One that would bring another table's rules along is asked too, or they could put the others out. */
+function wantsSay({ join, table }: Occupant, other: Occupant): boolean {
+  return join.vets || (other.table !== undefined && (table?.board.notices.length ?? 0) > 0);
+}
+
 export class Vetting {
   /** The seats that say they are the host's. */
   readonly claimants = new Set<Occupant>();
@@ -54,7 +62,7 @@ export class Vetting {
   verdictOf(judge: Occupant, other: Occupant): Verdict | 'asked' {
     const known = judge.views.get(other)?.verdict;
     if (known) return known;
-    if (judge.isOld || !(judge.join.vets || this.claimants.has(other))) return 'admitted';
+    if (judge.isOld || !(wantsSay(judge, other) || this.claimants.has(other))) return 'admitted';
     judge.judge(other, 'asked');
     entryOf(this.#questions, judge, () => []).push(other);
     return 'asked';
@@ -96,7 +104,8 @@ export class Vetting {
     const isHeard = (it: Occupant): boolean =>
       it.countsAsPresentAt(this.#clock.now()) && !it.pulse.hasBeenSilentFor(SILENT_MS);
     const weigh = (by: Occupant, subjects: readonly Occupant[], isHost = false): void => {
-      if (!by.join.vets && by.qualms.size === 0 && this.claimants.size === 0) return;
+      const hasRules = (by.table?.board.notices.length ?? 0) > 0;
+      if (!by.join.vets && !hasRules && by.qualms.size === 0 && this.claimants.size === 0) return;
       for (const of of subjects) {
         if (of === by || (of.table && of.table === by.table)) continue;
         const verdict = this.verdictOf(by, of);

@@ -24,6 +24,7 @@ export class RoomImage {
   readonly seats = new Map<number, SeatImage>();
   readonly closeCodes = new Map<number, number>();
   readonly endings: RecordOf<'ending'>[] = [];
+  readonly stopgaps: RecordOf<'stopgap'>[] = [];
   readonly lineups = new Map<number, RecordOf<'lineup'>>();
   readonly #bodies: Uint8Array[] = [];
   readonly #copies: (Uint8Array | undefined)[] = [];
@@ -75,6 +76,10 @@ export class RoomImage {
         break;
       case 'room':
         this.#room = record;
+        this.stopgaps.length = 0;
+        break;
+      case 'stopgap':
+        this.stopgaps.push(record);
     }
   }
 

@@ -196,5 +196,10 @@ export class Recorder {
       isSettled: isSettled && !seats.some(({ isOld }) => isOld),
     }));
     this.#records.push({ type: 'room', nextSeat, serial, openSerials, tables });
+    seating.tables.forEach((it, table) => {
+      const senior = seating.seniorOf(it);
+      if (senior)
+        this.#records.push({ type: 'stopgap', table, senior: seating.tables.indexOf(senior) });
+    });
   }
 }

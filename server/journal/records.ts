@@ -130,6 +130,8 @@ const recordLayout = frameLayout(JOURNAL_VERSION, {
       ),
     }),
   ],
+  /** Follows its `room`, and names tables by their places in that. */
+  stopgap: [10, struct({ table: u16, senior: u16 })],
 } as const);
 
 export const recordsLayout = longList(recordLayout);

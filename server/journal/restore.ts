@@ -11,6 +11,7 @@ import { Lineup } from '../hub/lineup.js';
 import { Occupant } from '../hub/occupant.js';
 import { fromOldJoin } from '../hub/old-members.js';
 import type { RelayRoom, RoomContents } from '../hub/relay-room.js';
+import type { Table } from '../hub/table.js';
 import { required, type RoomImage, type SeatImage } from './image.js';
 
 /** A seat that was present counts as present for this long, which is a member's longest backoff. */
@@ -77,6 +78,9 @@ class Restorer {
       );
       table?.carryOn(isSettled);
     }
+    const tableAt = (place: number): Table => required(seating.tables[place], 'a table');
+    for (const { table, senior } of this.#image.stopgaps)
+      seating.restoreStopgap(tableAt(table), tableAt(senior));
     for (const serial of outline.openSerials) this.#room.post.open(this.#lineupOf(serial), []);
     for (const [occupant, image] of occupants) {
       this.#fillMailbox(occupant, image);

@@ -163,6 +163,7 @@ export const relayFrames = frameLayout(WIRE_VERSION, {
   switch: [0x93, struct({ serial })],
   waiting: [0x94, nothing],
   permit: [0x95, struct({ json: rest })],
+  missed: [0x96, nothing],
 } as const);
 
 /** The keeper's word to one seat. All but the slice is the same for every seat. */

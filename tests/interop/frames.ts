@@ -169,6 +169,7 @@ const NEW_FRAMES: Tables = {
     switch: { serial },
     waiting: {},
     permit: { json: REST },
+    missed: {},
   },
 };
 

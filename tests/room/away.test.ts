@@ -243,3 +243,36 @@ test('a founder whose link is cut just as it gets its first key loses no message
   await world.clock.advance(1000);
   expect([bob.texts, bob.events.gap]).toEqual([['one', 'two', 'three'], []]);
 });
+
+test('a newcomer hears who is away, whether or not it is in the ring', async () => {
+  const world = await World.create();
+  const [, bob] = await world.gather('Ada', 'Bob');
+  bob.goOffline(world, 20_000);
+  await world.clock.advance(3000);
+  const newcomers = [
+    await world.join('Cy'),
+    await world.join('Di', { hooks: { delayMs: () => 300 } }),
+  ];
+  await world.clock.advance(40_000);
+  for (const { events } of newcomers) {
+    expect(events.presence.map(({ member, away }) => [member.name, away])).toEqual([
+      ['Bob', true],
+      ['Bob', false],
+    ]);
+  }
+});
+
+test('what a member said on a new seat before it found one who was away shows as a gap', async () => {
+  const world = await World.create();
+  const [ada, bob] = await world.gather('Ada', 'Bob');
+  ada.goOffline(world, 25_000);
+  // Its old seat stays, since the relay never hears it leave.
+  bob.up = (frame) => (frame.type === 'leave' ? [] : frame);
+  bob.inject({ type: 'acknowledge', accepted: 999 });
+  await world.clock.advance(5000);
+  await world.finish(bob.room.send('alone'));
+  await world.clock.advance(45_000);
+  await world.finish(bob.room.send('after'));
+  await world.clock.advance(100);
+  expect([ada.texts, ada.events.gap]).toMatchObject([['after'], [{ from: { name: 'Bob' } }]]);
+});

@@ -1,6 +1,7 @@
 // Newcomers who come while every member is away get a key, but no claim against those members.
 import { expect, test } from 'vitest';
 import { createIdentity } from '../../src/index.js';
+import { journalledWorld } from '../relay/support/journalled-world.js';
 import { namesIn, World } from '../support/world.js';
 
 async function cut(world, clients, ms = 3000) {
@@ -67,4 +68,79 @@ test('a host who comes then is never closed by the members', async () => {
   const ada = await world.join('Ada', { identity: host });
   await world.clock.advance(20_000);
   expect(ada.room.status).toBe('secure');
+});
+
+test('a lock that is made at a stopgap never reaches the members', async () => {
+  const world = await World.create();
+  const [ada, bo] = await world.gather('Ada', 'Bo');
+  await cut(world, [ada, bo], 15_000);
+  const hooks = { delayMs: () => 200 };
+  const [eve] = [await world.join('Eve', { hooks }), await world.join('Cy', { hooks })];
+  await world.clock.advance(1000);
+  await world.finish(eve.room.lock());
+  await world.clock.advance(60_000);
+  await world.converge([ada, bo], 1);
+  expect([ada.room.locked, namesIn(ada.room.epoch)]).toEqual([false, ['Ada', 'Bo']]);
+});
+
+test('a member who reloads is not shut out by a banned one who holds the stopgap', async () => {
+  const world = await World.create();
+  const [ada, bo, eve] = await world.gather('Ada', 'Bo', 'Eve');
+  await world.finish(ada.room.remove(eve.room.self.id, { ban: true }));
+  await world.clock.advance(1000);
+  const { rules } = bo.room;
+  await world.finish(bo.room.leave());
+  await world.clock.advance(1000);
+  await cut(world, [ada], 10_000);
+  await world.join('Eve', { identity: eve.identity });
+  await world.converge([ada, await world.join('Bo', { identity: bo.identity, rules })], 60_000);
+});
+
+test('two stopgaps merge while the members are still away', async () => {
+  const world = await World.create();
+  await cut(world, await world.gather('Ada'), 100_000);
+  const cy = await world.join('Cy');
+  await cut(world, [cy]);
+  await world.converge([cy, await world.join('Di')], 20_000);
+});
+
+test('one who gives no verdict keeps nobody else from moving, and one who gets none waits in vain', async () => {
+  const world = await World.create();
+  const ada = await world.join('Ada', {
+    admit: ({ name }) => name !== 'Di' || new Promise(() => {}),
+  });
+  await cut(world, [ada], 10_000);
+  const [cy, di] = [await world.join('Cy'), await world.join('Di')];
+  const mute = await world.join('Mute', { admit: () => true });
+  mute.up = (frame) => (frame.type === 'verdict' ? [] : frame);
+  await world.converge([ada, cy], 30_000);
+  await world.clock.advance(130_000);
+  expect(di.events.close).toMatchObject([{ reason: 'timeout' }]);
+});
+
+test('one who is away when the others move is told of a gap', async () => {
+  const world = await World.create();
+  const [ada] = await world.gather('Ada');
+  await cut(world, [ada], 5000);
+  const [cy, di] = [await world.join('Cy'), await world.join('Di')];
+  await world.clock.advance(500);
+  await cut(world, [di], 30_000);
+  await world.converge([ada, cy], 25_000);
+  await world.finish(cy.room.send('not for Di'));
+  await world.converge([ada, cy, di]);
+  expect([di.texts, di.events.gap.length, cy.events.gap]).toEqual([[], 1, []]);
+});
+
+test('a stopgap is still one after the room has moved to another relay', async () => {
+  const { world, move } = await journalledWorld();
+  const [ada, bo] = await world.gather('Ada', 'Bo');
+  await world.finish(ada.room.lock());
+  await world.clock.advance(1000);
+  await cut(world, [ada, bo], 8000);
+  const strangers = [await world.join('Eve'), await world.join('Fay'), await world.join('Gus')];
+  await world.clock.advance(500);
+  move();
+  await world.clock.advance(40_000);
+  for (const { events } of strangers) expect(events.close).toMatchObject([{ reason: 'locked' }]);
+  await world.converge([ada, bo], 1);
 });

@@ -1,7 +1,9 @@
 import { wipe } from '../../base/bytes.js';
+import { keepNewest } from '../../base/collections.js';
 import type { Card } from '../../identity/cards.js';
 import { CLOSE } from '../../wire/close-codes.js';
 import { admits } from '../../wire/frames.js';
+import { MAX_MEMBERS } from '../../wire/limits.js';
 import type { LeaveReason } from '../types.js';
 import type { Admission } from './admission.js';
 import type { Company } from './company.js';
@@ -44,7 +46,9 @@ export class Announcer {
   shown: LiveEpoch | undefined;
   readonly #parts: AnnouncerParts;
   readonly #items: Item[] = [];
-  readonly #away = new WeakSet<Card>();
+  /** Those who are away by the relay's word, and those of them of whom the app has been told. */
+  readonly #away = new Set<Card>();
+  readonly #shownAway = new Set<Card>();
   #heldBytes = 0;
   #owesGap = false;
 
@@ -72,6 +76,7 @@ export class Announcer {
   /** Whatever the last relay held for this member is gone. */
   endStay(): void {
     this.#owesGap = this.shown !== undefined;
+    this.#away.clear();
   }
 
   /** Passes on all that it can. Returns the epochs that it showed. */
@@ -99,7 +104,9 @@ export class Announcer {
       } else if (item.type === 'gap') {
         context.emit({ type: 'gap', gap: { from: item.from?.member, missed: item.missed } });
       } else {
-        this.#notePresence(item.card, item.away);
+        if (item.away) keepNewest(this.#away.add(item.card), 2 * MAX_MEMBERS);
+        else this.#away.delete(item.card);
+        this.#showPresence(item.card);
       }
       done++;
     }
@@ -136,6 +143,7 @@ export class Announcer {
       for (const card of left) {
         if (card.member.id === before.attempt.self.card.member.id) continue;
         this.#away.delete(card);
+        this.#shownAway.delete(card);
         context.emit({
           type: 'event',
           name: 'leave',
@@ -145,18 +153,17 @@ export class Announcer {
       for (const card of joined)
         if (card !== self.card) context.emit({ type: 'event', name: 'join', event: card.member });
     }
-    if (this.#owesGap) {
-      context.emit({ type: 'gap', gap: { from: undefined, missed: undefined } });
-      for (const { card } of peers) this.#notePresence(card, false);
-    }
+    if (this.#owesGap) context.emit({ type: 'gap', gap: { from: undefined, missed: undefined } });
+    for (const card of [...this.#shownAway, ...this.#away]) this.#showPresence(card);
     this.#owesGap = false;
     return epoch;
   }
 
-  #notePresence(card: Card, away: boolean): void {
-    if (this.#away.has(card) === away || !this.shown?.peerOf(card)) return;
-    if (away) this.#away.add(card);
-    else this.#away.delete(card);
+  #showPresence(card: Card): void {
+    const away = this.#away.has(card);
+    if (this.#shownAway.has(card) === away || !this.shown?.peerOf(card)) return;
+    if (away) this.#shownAway.add(card);
+    else this.#shownAway.delete(card);
     this.#parts.context.emit({
       type: 'event',
       name: 'presence',

@@ -84,9 +84,13 @@ export class Inbox {
       return;
     }
     heard.isInGap = false;
-    const { burst, missedEarlier } = opened;
+    const { burst } = opened;
     const lane = heard.lanes[burst.isPrivate ? 1 : 0];
-    if (lane.next === undefined && missedEarlier) announcer.gap(card, undefined);
+    // A member that came back on a new seat may have spoken before it found this one again.
+    const missedEarlier =
+      lane.next === undefined &&
+      (opened.missedEarlier || (burst.earlierSerial > 0 && roster.knewFormerSeatOf(card)));
+    if (missedEarlier) announcer.gap(card, undefined);
     lane.next ??= missedEarlier ? burst.sequence : burst.firstSequence;
     if (burst.isPrivate) lane.next = Math.max(lane.next, burst.firstSequence);
     burst.pieces.forEach((piece, i) => {
@@ -133,9 +137,7 @@ export class Inbox {
         : form === 'tagged'
           ? openTagged(key, message, tag, pairKeys)
           : openPrivate(key, message, pairKeys);
-    // A member that came back on a new seat may have spoken before it found this one again.
-    const sharedFrom = roster.knewFormerSeatOf(card) ? 1 : first.serial;
-    return burst && { burst, missedEarlier: burst.earlierSerial >= sharedFrom };
+    return burst && { burst, missedEarlier: burst.earlierSerial >= first.serial };
   }
 
   /** Returns the message that this piece completes, if any. */

@@ -68,7 +68,9 @@ export class Roster {
   }
 
   knewFormerSeatOf({ details }: Card): boolean {
-    return details?.formerIds.some((id) => this.#spareCards.has(id)) === true;
+    if (!details?.formerIds.length) return false;
+    const seated = this.memberIds();
+    return details.formerIds.some((id) => seated.has(id) || this.#spareCards.has(id));
   }
 
   /** A card that has departed and left the roster never comes back, so a replayed join is refused. */

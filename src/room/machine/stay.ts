@@ -95,6 +95,9 @@ export class Stay {
       case 'passed':
         epochs.notePassed(frame.serial);
         break;
+      case 'missed':
+        announcer.gap(undefined, undefined);
+        break;
       case 'introduce':
         roster.introduce(frame);
         break;

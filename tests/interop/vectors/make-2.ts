@@ -297,7 +297,7 @@ const types = {
   member:
     'join submit done object complain verdict rekey send ping hand pong received publish open fetch post media ready leave permit',
   relay:
-    'welcome attempt bundle departed introduce deliver acknowledge pong ping again handOver challenge seatKey opening ask presence board passed switch waiting permit',
+    'welcome attempt bundle departed introduce deliver acknowledge pong ping again handOver challenge seatKey opening ask presence board passed switch waiting permit missed',
 };
 for (const [from, names] of Object.entries(types)) {
   for (const type of names.split(' ')) {
