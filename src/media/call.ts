@@ -158,7 +158,7 @@ export class CallState {
     if (trackId === undefined) return;
     this.#trackIds.delete(endpoint);
     this.#endpoints.delete(trackId);
-    this.link.post({ type: 'forget', trackId });
+    this.link.forget(trackId);
   }
 
   #onReport(report: TrackReport): void {

@@ -133,6 +133,12 @@ export class WorkerLink {
     return this.#attaching.get(trackId)?.done;
   }
 
+  /** A track that is gone needs no confirmation. */
+  forget(trackId: number): void {
+    this.post({ type: 'forget', trackId });
+    this.#stopAwaiting(trackId);
+  }
+
   /** A secret is moved to the worker, which leaves no copy here. */
   post(command: Command): void {
     this.#worker.postMessage(command, 'epoch' in command ? [command.epoch.secret.buffer] : []);
@@ -150,13 +156,16 @@ export class WorkerLink {
     this.#worker.onmessage = this.#worker.onerror = null;
     this.#worker.terminate();
     for (const resolve of this.#askers.splice(0)) resolve([]);
-    for (const { finish } of this.#attaching.values()) finish();
-    this.#attaching.clear();
+    for (const trackId of this.#attaching.keys()) this.#stopAwaiting(trackId);
   }
 
   /** WebKit attaches a transform in a task that the page's thread sends to the worker after its event. */
   async #confirm(trackId: number): Promise<void> {
     await this.ask('sync');
+    this.#stopAwaiting(trackId);
+  }
+
+  #stopAwaiting(trackId: number): void {
     this.#attaching.get(trackId)?.finish();
     this.#attaching.delete(trackId);
   }

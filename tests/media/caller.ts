@@ -26,7 +26,7 @@ export class Caller {
   }
 
   /** `pass` gives the frame that comes out of the transform, if one does. */
-  track(direction, { mimeType = 'video/VP9', from = undefined } = {}) {
+  track(direction, { mimeType = 'video/VP9', from = undefined, isNamed = true } = {}) {
     const trackId = this.#trackCount++;
     const step = this.#engine.attach({ trackId, direction, from }, () => this.keyFrameRequests++);
     const isVideo = mimeType.startsWith('video');
@@ -41,7 +41,11 @@ export class Caller {
         data: bytes.slice().buffer,
         type: isVideo ? type : undefined,
         timestamp,
-        getMetadata: () => ({ mimeType, synchronizationSource: layer, rtpTimestamp }),
+        getMetadata: () => ({
+          ...(isNamed && { mimeType }),
+          synchronizationSource: layer,
+          rtpTimestamp,
+        }),
       };
       return (await step(frame)) ? { bytes: new Uint8Array(frame.data), type } : undefined;
     };

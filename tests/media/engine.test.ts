@@ -193,3 +193,22 @@ test('createCall checks its arguments and its platform', async () => {
   await world.finish(room.leave());
   await expect(createCall(room)).rejects.toEqual(failure('closed'));
 });
+
+test('a frame that names no codec is read as any that was negotiated, and as no other', async () => {
+  const { callers } = await callOf('Ada', 'Bo');
+  const unnamed = (caller, direction, codecs) => {
+    const track = caller.track(direction, { isNamed: false });
+    const payloadTypes = new Map(codecs.map((codec, i) => [96 + i, `video/${codec}`]));
+    caller.tell({ type: 'negotiated', trackId: track.trackId, payloadTypes });
+    return track;
+  };
+  const incoming = unnamed(callers[1], 'receive', ['h264', 'vp8', 'vp9']);
+  for (const mimeType of ['video/VP9', 'video/VP8', 'video/VP9']) {
+    const frame = await callers[0].track('send', { mimeType }).pass();
+    expect((await incoming.pass(frame)).bytes).toEqual(PAYLOAD);
+  }
+  const frame = await unnamed(callers[0], 'send', ['vp9', 'vp8']).pass();
+  expect(await unnamed(callers[1], 'receive', ['h264', 'vp8']).plays(frame)).toBe(false);
+  expect(await callers[1].track('receive').plays(frame)).toBe(true);
+  expect(await unnamed(callers[0], 'send', []).pass()).toBeUndefined();
+});

@@ -1,5 +1,10 @@
 import { expect, test } from 'vitest';
-import { checkDescription, payloadTypesIn, usableCodecs } from '../../src/media/negotiation.js';
+import {
+  checkDescription,
+  payloadTypesIn,
+  sendablePayloadTypes,
+  usableCodecs,
+} from '../../src/media/negotiation.js';
 import { failure } from '../support/failure.js';
 
 function video(names, { port = 9, extra = '' } = {}) {
@@ -36,4 +41,15 @@ test('payload types are read for each mid', () => {
   expect(payloadTypesIn(video(['H265', 'VP9', 'rtx'])).get('0')).toEqual(
     new Map([[97, 'video/vp9']]),
   );
+});
+
+test("a sender takes the other side's first codec that its own side has", () => {
+  const [theirs, ours] = [
+    ['AV1', 'H264', 'VP8'],
+    ['VP8', 'H264'],
+  ].map((names) => payloadTypesIn(video(names)).get('0'));
+  expect([...sendablePayloadTypes(theirs, ours)]).toEqual([
+    [97, 'video/h264'],
+    [98, 'video/vp8'],
+  ]);
 });
