@@ -113,6 +113,12 @@ export class CallState {
     throw wrongType('track', "an incoming track of one of this call's connections", track);
   }
 
+  /** The app no longer has this receiver's track. */
+  vacate(receiver: RTCRtpReceiver): void {
+    const trackId = this.#trackIds.get(receiver);
+    if (trackId !== undefined) this.link.post({ type: 'vacate', trackId });
+  }
+
   async getStats(): Promise<TrackStats[]> {
     return [...(await this.statsByEndpoint()).values()];
   }

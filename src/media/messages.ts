@@ -47,6 +47,8 @@ export type Command =
   | { readonly type: 'wipe'; readonly id: string }
   | { readonly type: 'lease'; readonly validForMs: number }
   | { readonly type: 'abandon' | 'pause' }
+  /** Nobody plays the track until the next `expect`, and anyone's frames may come before that. */
+  | { readonly type: 'vacate'; readonly trackId: number }
   | { readonly type: 'expect'; readonly trackId: number; readonly member: Member }
   | { readonly type: 'negotiated'; readonly trackId: number; readonly payloadTypes: PayloadTypes }
   | { readonly type: 'reassign' | 'forget'; readonly trackId: number }

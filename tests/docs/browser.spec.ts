@@ -91,7 +91,10 @@ test('LiveKit has a key and a worker when it connects, and shows no plaintext', 
     keysFor: [await page.evaluate('room.self.fingerprint')],
   });
   await until("the worker's answer", () => page.evaluate('scene.workerHasAnswered'));
-  expect(await page.evaluate('scene.subscribeToBothKinds()')).toEqual(['encrypted']);
+  expect(await page.evaluate('scene.subscribeToPlainTrack()')).toEqual({
+    shown: ['element'],
+    mustDecrypt: true,
+  });
 });
 
 test('the script tag makes a room, and joins one by its link', async ({

@@ -107,6 +107,21 @@ test('a track stays with its first sender until the app says otherwise', async (
   expect(await call.in.plays(await call.out.pass())).toBe(true);
 });
 
+test('a vacated track takes a new sender from its first key frame, until one is expected', async () => {
+  const call = await callOf('Ada', 'Bo', 'Cy');
+  const [, bo, cy] = call.callers;
+  const fromCy = cy.track('send');
+  const plays = async (sender, type) => call.in.plays(await sender.pass({ type }));
+  expect(await plays(call.out, 'key')).toBe(true);
+  bo.tell({ type: 'vacate', trackId: call.in.trackId });
+  expect(await plays(call.out, 'delta')).toBe(true);
+  expect([await plays(fromCy, 'delta'), bo.keyFrameRequests]).toEqual([false, 1]);
+  expect([await plays(fromCy, 'key'), await plays(fromCy, 'delta')]).toEqual([true, true]);
+  expect(call.in.counts().dropped['wrong-sender']).toBe(0);
+  bo.tell({ type: 'expect', trackId: call.in.trackId, member: call.clients[2].room.self });
+  expect([await plays(call.out, 'key'), await plays(fromCy, 'delta')]).toEqual([false, true]);
+});
+
 test("a key frame is requested after the sender's gap, until one comes", async () => {
   const call = await callOf('Ada', 'Bo');
   const { world, clients, callers } = call;

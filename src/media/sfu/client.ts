@@ -1,7 +1,13 @@
 import type * as LiveKit from 'livekit-client';
 import { ConclaveError } from '../../base/errors.js';
+import type { Source } from '../group-call/types.js';
 
-export type Client = Pick<typeof LiveKit, 'Room' | 'RoomEvent'>;
+export type Client = Pick<typeof LiveKit, 'Room' | 'RoomEvent' | 'Track' | 'VideoQuality'>;
+
+export function liveKitSource({ Track }: Client, source: Source): LiveKit.Track.Source {
+  const { Microphone, Camera, ScreenShare } = Track.Source;
+  return { microphone: Microphone, camera: Camera, screen: ScreenShare }[source];
+}
 
 /** Bundlers let a missing package pass only if it is imported directly within a `try`. */
 export async function loadClient(): Promise<Client> {

@@ -47,7 +47,7 @@ export class Connection {
       // It would also leave at a `beforeunload` that the user then cancels.
       disconnectOnPageLeave: false,
     });
-    this.downlink = new Downlink(this.#liveKit, host, encryption);
+    this.downlink = new Downlink(client, this.#liveKit, host, encryption);
     this.#listen();
   }
 
@@ -136,6 +136,7 @@ export class Connection {
           for (const transport of [subscriber, publisher]) guard(transport);
         });
       },
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- The interface still demands it.
       setParticipantCryptorEnabled: ignore,
       setSifTrailer: (trailer) => encryption.link.post({ type: 'filler', trailer }),
       encryptData: refuse,
@@ -187,14 +188,14 @@ export class Connection {
 
   #begin(): void {
     const { localParticipant } = this.#liveKit;
-    const { host, outgoing } = this.#owner;
+    const { host, client, outgoing } = this.#owner;
     if (localParticipant.identity !== this.selfId) {
       const text = "The LiveKit token's identity must be the member's id, room.self.id";
       if (host.room.self.id === this.selfId) host.fail(new ConclaveError('invalid-argument', text));
       return;
     }
     if (this.uplink || this.#isClosed) return;
-    this.uplink = new Uplink(localParticipant, outgoing, this.#lose);
+    this.uplink = new Uplink(client, localParticipant, outgoing, this.#lose);
     for (const source of outgoing.keys()) this.uplink.update(source).catch(this.#lose);
   }
 }

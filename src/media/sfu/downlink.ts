@@ -6,7 +6,7 @@ import type { CallState } from '../call.js';
 import type { CarrierHost } from '../group-call/carrier.js';
 import { kindOf, SOURCES } from '../group-call/sources.js';
 import type { Source } from '../group-call/types.js';
-import { LIVEKIT_SOURCES } from './uplink.js';
+import { type Client, liveKitSource } from './client.js';
 
 export interface Subscription {
   readonly member: Member;
@@ -16,24 +16,28 @@ export interface Subscription {
   shown?: MediaStreamTrack;
 }
 
-/** LiveKit's high, medium or low simulcast layer, so that a page need not decode fifty large pictures. */
-function cameraQualityAmong(cameras: number): VideoQuality {
-  return cameras <= 4 ? 2 : cameras <= 12 ? 1 : 0;
+/** A simulcast layer, so that a page need not decode fifty large pictures. */
+function cameraQualityAmong(client: Client, cameras: number): VideoQuality {
+  const { HIGH, MEDIUM, LOW } = client.VideoQuality;
+  return cameras <= 4 ? HIGH : cameras <= 12 ? MEDIUM : LOW;
 }
 
 export class Downlink {
+  readonly #client: Client;
   readonly #liveKit: Room;
   readonly #host: Pick<CarrierHost, 'setTrack'>;
-  readonly #encryption: Pick<CallState, 'expectSender'>;
+  readonly #encryption: Pick<CallState, 'expectSender' | 'vacate'>;
   /** By the receiver's track. */
   readonly #subscriptions = new Map<MediaStreamTrack, Subscription>();
   readonly #heard = new WeakMap<MediaStreamTrack, string>();
 
   constructor(
+    client: Client,
     liveKit: Room,
     host: Pick<CarrierHost, 'setTrack'>,
-    encryption: Pick<CallState, 'expectSender'>,
+    encryption: Pick<CallState, 'expectSender' | 'vacate'>,
   ) {
+    this.#client = client;
     this.#liveKit = liveKit;
     this.#host = host;
     this.#encryption = encryption;
@@ -52,6 +56,7 @@ export class Downlink {
   follow(callers: ReadonlyMap<string, Member>): void {
     const wanted = this.#choose(callers);
     const quality = cameraQualityAmong(
+      this.#client,
       [...wanted.values()].filter(({ source }) => source === 'camera').length,
     );
     const present = new Map<MediaStreamTrack, Subscription>();
@@ -80,8 +85,9 @@ export class Downlink {
       const offered = [...(this.#liveKit.remoteParticipants.get(id)?.trackPublications ?? [])];
       for (const source of SOURCES) {
         const [, newest] =
-          offered.findLast(([, it]) => it.isEncrypted && it.source === LIVEKIT_SOURCES[source]) ??
-          [];
+          offered.findLast(
+            ([, it]) => it.isEncrypted && it.source === liveKitSource(this.#client, source),
+          ) ?? [];
         if (newest) wanted.set(newest, { member, source });
       }
     }
@@ -94,6 +100,8 @@ export class Downlink {
       if (now?.member.id === old.member.id && now.source === old.source) continue;
       this.#subscriptions.delete(track);
       this.#hide(old);
+      this.#heard.delete(track);
+      this.#encryption.vacate(old.receiver);
     }
     for (const [track, subscription] of present) {
       if (this.#subscriptions.has(track)) continue;

@@ -2,18 +2,12 @@
 // given only ended copies of tracks, and the real ones are put on its senders from here.
 import type { LocalParticipant, Track, TrackPublishOptions } from 'livekit-client';
 import type { Source } from '../group-call/types.js';
+import { type Client, liveKitSource } from './client.js';
 
 export interface Outgoing {
   readonly track: MediaStreamTrack;
   readonly isMuted: boolean;
 }
-
-/** The values of LiveKit's `Track.Source`. */
-export const LIVEKIT_SOURCES = {
-  microphone: 'microphone',
-  camera: 'camera',
-  screen: 'screen_share',
-} as Record<Source, Track.Source>;
 
 const PUBLISH_OPTIONS: TrackPublishOptions = { videoCodec: 'vp8', backupCodec: false, red: false };
 
@@ -32,6 +26,7 @@ function standInFor(track: MediaStreamTrack): MediaStreamTrack {
 }
 
 export class Uplink {
+  readonly #client: Client;
   readonly #participant: LocalParticipant;
   readonly #wanted: ReadonlyMap<Source, Outgoing>;
   readonly #fail: (error: unknown) => void;
@@ -39,10 +34,12 @@ export class Uplink {
 
   /** `fail` hears of a track that could not be published. */
   constructor(
+    client: Client,
     participant: LocalParticipant,
     wanted: ReadonlyMap<Source, Outgoing>,
     fail: (error: unknown) => void,
   ) {
+    this.#client = client;
     this.#participant = participant;
     this.#wanted = wanted;
     this.#fail = fail;
@@ -79,7 +76,7 @@ export class Uplink {
 
   #publish(source: Source, track: MediaStreamTrack): void {
     const standIn = standInFor(track);
-    const options = { ...PUBLISH_OPTIONS, source: LIVEKIT_SOURCES[source] };
+    const options = { ...PUBLISH_OPTIONS, source: liveKitSource(this.#client, source) };
     const published = this.#participant.publishTrack(standIn, options).catch(this.#fail);
     this.#slots.set(source, { standIn, published });
   }

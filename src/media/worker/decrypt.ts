@@ -46,6 +46,8 @@ export function decryptStep(
   // a piece of a frame that has been played can arrive as if it were a whole one.
   const playedTimestamps = new Float64Array(TIMESTAMPS_KEPT).fill(NaN);
   let hasGap = false;
+  /** Whose key frame the decoder last had. */
+  let pictured: string | undefined;
   let requestedAt = -Infinity;
   /** The codec of the latest frame, as far as is known. */
   let framing: Framing | undefined;
@@ -70,7 +72,7 @@ export function decryptStep(
   }
 
   function checkSender(member: Member): void {
-    const owner = track.member;
+    const owner = track.isReused ? track.expected : track.member;
     if (!owner || owner.fingerprint === member.fingerprint) return;
     throw new Refusal('wrong-sender', `it comes from ${describeMember(member)}`, member);
   }
@@ -107,6 +109,12 @@ export function decryptStep(
       checkSender(stream.member);
       if (!epoch.commit(stream, index)) {
         track.repeats++;
+        return false;
+      }
+      if (type === 'key') pictured = stream.member.id;
+      // Or the last sender's picture would be shown as this one's.
+      if (type === 'delta' && track.isReused && pictured !== stream.member.id) {
+        mendGap(false, true);
         return false;
       }
       noteSender(stream.member);

@@ -65,6 +65,9 @@ export class Engine {
         if (track.heard?.fingerprint !== command.member.fingerprint) track.heard = undefined;
         break;
       }
+      case 'vacate':
+        this.#tracks.get(command.trackId)?.vacate();
+        break;
       case 'negotiated':
         this.#track(command.trackId).negotiate(command.payloadTypes);
         break;

@@ -37,6 +37,8 @@ export class Track {
   expected: Member | undefined;
   /** The member whose frames have been played. */
   heard: Member | undefined;
+  /** Whether an SFU has been done with it before, and may give it to another member. */
+  isReused = false;
   frames = 0;
   repeats = 0;
   keyFrameRequests = 0;
@@ -68,6 +70,11 @@ export class Track {
   get counts(): TrackCounts {
     const { id: trackId, member, frames, repeats, keyFrameRequests } = this;
     return { trackId, member, frames, repeats, keyFrameRequests, dropped: { ...this.#dropped } };
+  }
+
+  vacate(): void {
+    this.isReused = true;
+    this.expected = this.heard = undefined;
   }
 
   negotiate(payloadTypes: PayloadTypes): void {

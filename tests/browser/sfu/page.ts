@@ -38,8 +38,9 @@ async function call({ send = ['audio', 'video'], ...options } = {}) {
 }
 
 async function callStats() {
-  return (await state.call.getStats()).map(({ member, track: _, report, ...figures }) => ({
+  return (await state.call.getStats()).map(({ member, report, ...figures }) => ({
     ...figures,
+    track: undefined,
     name: member.name,
     report: [...(report?.values() ?? [])],
   }));

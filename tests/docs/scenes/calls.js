@@ -74,14 +74,13 @@ async function liveKit() {
   let client;
   const scene = {
     given: { url: 'the URL', token: 'the token', show: (element) => shown.push(element) },
-    subscribeToBothKinds() {
-      for (const kind of ['plain', 'encrypted']) {
-        const track = { attach: () => kind };
-        const publication = { isEncrypted: kind === 'encrypted' };
-        // LiveKit's own listener comes first, and needs a real track.
-        client.listeners('trackSubscribed').at(-1)(track, publication);
+    subscribeToPlainTrack() {
+      const publication = { trackInfo: { encryption: 0 } };
+      // Between these two is LiveKit's own listener, which needs a real track.
+      for (const index of [0, -1]) {
+        client.listeners('trackSubscribed').at(index)({ attach: () => 'element' }, publication);
       }
-      return shown;
+      return { shown, mustDecrypt: publication.trackInfo.encryption !== 0 };
     },
   };
   globalThis.Worker = class extends Worker {

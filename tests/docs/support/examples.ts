@@ -6,7 +6,7 @@ const NAMED = {
   mesh: ['js', 'docs/calls.md#calls'],
   controls: ['js', 'docs/calls.md#mute-change-the-camera-share-the-screen'],
   sfu: ['js', 'docs/calls.md#an-sfu'],
-  liveKit: ['js', 'docs/calls.md#livekit'],
+  liveKit: ['js', 'docs/sfu.md#your-own-livekit-room'],
   scriptTag: ['html', 'docs/install.md#a-script-tag'],
   jsdom: ['cjs', 'docs/install.md#jest-and-jsdom'],
   proxy: ['nginx', 'docs/relay.md#behind-a-proxy'],
