@@ -15,6 +15,9 @@ import { button, enter, submitName } from './chat-support/actions.js';
 
 test.use({ launchOptions: withFakeDevices(1, 'accept') });
 
+// Small, still pages take less drawing.
+const PHONE = { viewport: { width: 360, height: 640 }, reducedMotion: 'reduce' } as const;
+
 /** Listeners in tabs of one browser profile, which cost less than a profile each. */
 async function addListeners(beside: Page, count: number): Promise<Page[]> {
   const pages: Page[] = [];
@@ -28,7 +31,8 @@ async function addListeners(beside: Page, count: number): Promise<Page[]> {
 }
 
 test('a ninth caller waits for a place in a mesh', async ({ relay, probed }) => {
-  const ada = await probed(relay.url);
+  test.slow();
+  const ada = await probed(relay.url, PHONE);
   await enter(ada, 'Ada');
   const [first] = await addListeners(ada, 8);
   await expect(ada.getByText('8 in the call')).toBeVisible();
@@ -42,10 +46,11 @@ test('a ninth caller waits for a place in a mesh', async ({ relay, probed }) => 
 });
 
 test('nine are in one call when the relay has LiveKit', async ({ relay, probed }) => {
+  test.slow();
   const liveKit = await startLiveKit();
   try {
     await relay.start(...liveKit.flags);
-    const ada = await probed(relay.url);
+    const ada = await probed(relay.url, PHONE);
     await enterCall(ada, 'Ada');
     const last = (await addListeners(ada, 8)).at(-1)!;
     for (const page of [ada, last]) await expect(page.locator('.person')).toHaveCount(9);

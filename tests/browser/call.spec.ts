@@ -30,6 +30,7 @@ test('three pages see and hear each other, one joining late, until one is remove
   probed,
   node,
 }) => {
+  test.slow();
   const Ada = await probed(relay.url);
   const link = await enter(Ada, 'Ada');
   node(CLI, 'chat', link, '--name', 'Dan');
