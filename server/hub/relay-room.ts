@@ -11,6 +11,7 @@ import { type Join, Occupant } from './occupant.js';
 import { toOldCloseCode } from './old-members.js';
 import { PermitDesk } from './permit-desk.js';
 import { PostOffice } from './post-office.js';
+import { Posting } from './posting.js';
 import { Presence } from './presence.js';
 import { Seating } from './seating.js';
 import type { Table, TableParts } from './table.js';
@@ -20,8 +21,6 @@ import { Vetting } from './vetting.js';
 const MAX_SEAT = 2 ** 32 - 1;
 /** The members who need every KEM key, times all those keys: what one attempt might have to send. */
 const MAX_KEY_FAN_OUT_BYTES = 256 * 1024 * 1024;
-/** A notice's echo earns its poster more requests, so even an empty one must cost something. */
-const LEAST_NOTICE_BYTES = 4096;
 const TICK_MS = 400;
 /** A page that closes says so in its close code, but so does a proxy that restarts. */
 const GOING_AWAY_MS = 1000;
@@ -56,6 +55,7 @@ export class RelayRoom {
   readonly #vetting: Vetting;
   readonly #seating: Seating;
   readonly #disputes: Disputes;
+  readonly #posting: Posting;
   readonly #presence: Presence;
   readonly #permits: PermitDesk;
   readonly #ticker: Alarm;
@@ -90,6 +90,7 @@ export class RelayRoom {
     };
     this.#seating = new Seating(parts, this.#vetting);
     this.#disputes = new Disputes(parts, this.#seating);
+    this.#posting = new Posting(this.post, this.#occupants);
     this.#presence = new Presence(environment, this.post);
     this.#permits = new PermitDesk(roomId, environment);
     this.#ticker = new Alarm(environment.clock);
@@ -316,14 +317,7 @@ export class RelayRoom {
         return;
       }
       case 'post':
-        occupant.flow.countBytes(Math.max(LEAST_NOTICE_BYTES, frame.notice.length));
-        // Only a member that has had an epoch at a table speaks to it.
-        if (
-          !(occupant.isKeyed || this.post.latestSerialOf(occupant) === occupant.known?.serial) ||
-          !table?.board.post([frame.notice], this.#occupants.values())
-        ) {
-          occupant.send({ type: 'board', notices: [frame.notice] });
-        }
+        this.#posting.take(occupant, frame.notice);
         return;
       case 'verdict':
         this.#noteVerdicts(occupant, frame.verdicts);
@@ -369,6 +363,7 @@ export class RelayRoom {
       for (const table of this.#seating.tables) this.#disputes.settle(table);
       this.#seating.regroup();
       for (const table of this.#seating.tables) table.proceed();
+      this.#posting.proceed();
       this.#permits.serve(this.#seating);
       if (!this.#ticker.isSet) this.#ticker.set(TICK_MS, () => this.#tick());
     }

@@ -248,7 +248,9 @@ export class Seating {
   /** A seat may have ended just before a restart, unknown to its member. It then needs a new card. */
   endRetired(obstacles: readonly Obstacle[]): boolean {
     const retired = obstacles.filter(
-      ({ of, verdict }) => verdict === 'retired' && this.#returning.has(of),
+      // An old member cannot say why it refuses a seat.
+      ({ by, of, verdict }) =>
+        this.#returning.has(of) && (verdict === 'retired' || (by.isOld && isRefusal(verdict))),
     );
     for (const { of } of retired)
       this.#parts.evict(of, CLOSE.expired, 'the others saw this seat end');

@@ -266,3 +266,20 @@ describe('metadata', () => {
     },
   );
 });
+
+test('a waiting room opens though its host is cut off just as she gets her first key', async () => {
+  const identity = await createIdentity();
+  const world = await World.create({ host: identity.fingerprint, admission: 'host' });
+  const guest = await world.start('Guest');
+  await world.clock.advance(500);
+  const host = await world.start('Host', { identity, admit: () => true });
+  host.up = (frame) => {
+    if (frame.type !== 'done' && frame.type !== 'post') return frame;
+    world.clock.after(1, () => {
+      host.up = undefined;
+      host.goOffline(world, 3000);
+    });
+    return [];
+  };
+  await world.converge([host, guest], 30_000);
+});

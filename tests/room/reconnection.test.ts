@@ -221,3 +221,15 @@ test('nothing is emitted after close', async () => {
   events.emit('warning', new Error());
   expect(seen).toEqual(['close']);
 });
+
+test('a member whose seat ended unheard before a restart gets back in among old members', async () => {
+  const world = await World.create();
+  const ada = await world.join('Ada', { hooks: { isOld: true } });
+  const [bo] = await world.gather('Bo');
+  bo.unseat();
+  await world.clock.advance(2000);
+  world.restartRelay();
+  await world.clock.advance(5000);
+  bo.cut();
+  await world.converge([ada, bo], 60_000);
+});

@@ -73,8 +73,8 @@ export class FaultySchedule extends Schedule {
     for (const client of this.present) {
       const isTarget = [...client.ids].some((id) => this.witness.targets.has(id));
       const isUnheard = this.present.some(
-        ({ room: { self, epoch } }) =>
-          client.gone.has(self.id) &&
+        ({ ids, room: { epoch } }) =>
+          [...ids].some((id) => client.gone.has(id)) &&
           epoch.members.length > 1 &&
           !epoch.members.some(({ id }) => client.ids.has(id)),
       );

@@ -36,6 +36,7 @@ export class Witness {
     };
     void client.joined.then(() => {
       if (!client.room) return;
+      client.sentBeforeJoining = new Set(this.#sent.keys());
       if (client.isIn) this.#noteEpoch(client, client.room.epoch);
       client.room.on('epoch', (epoch) => this.#noteEpoch(client, epoch));
       client.room.on(
@@ -105,6 +106,9 @@ export class Witness {
         const isThere = ({ id }) => client.ids.has(id);
         // A long message may begin before a newcomer's first epoch, and end in it.
         if (text.length > 1000 && !roster.some(isThere)) continue;
+        // A newcomer may be set aside as an epoch is being made, which it then never holds.
+        const isUnshown = !client.shown.has(epochOf.get(label)?.id);
+        if (isUnshown && client.sentBeforeJoining.has(label)) continue;
         const wasMeant = to
           ? client.ids.has(to) && !hasFailed && !mayLose
           : epochOf.get(label)?.members.some(isThere);
