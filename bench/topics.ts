@@ -19,6 +19,7 @@ export const topics: Readonly<Record<string, Topic>> = {
   memory: { about: 'Live memory over many operations and epochs', families: ['core', 'mlkem'] },
   relay: { about: 'Rooms on sockets: latency, memory, churn', families: ['core'], nodeOnly: true },
   media: { about: "A frame's cost, and joining a call", families: ['core'], nodeOnly: true },
+  call: { about: 'Fifty members in a LiveKit call', families: ['core'], nodeOnly: true },
   pow2: { about: 'Saber and NTRU', families: ['saber', 'ntru'] },
   'ntru-prime': { about: 'NTRU Prime', families: ['ntruprime'] },
   'three-bears': { about: 'Three Bears', families: ['threebears'] },
