@@ -71,7 +71,7 @@ export class FaultySchedule extends Schedule {
     // as is a remover whose word reached nobody.
     await this.world.clock.advance(20_000);
     for (const client of this.present) {
-      const isTarget = [...client.ids].some((id) => this.witness.targets.has(id));
+      const isTarget = this.witness.targets.has(client.identity.fingerprint);
       const isUnheard = this.present.some(
         ({ ids, room: { epoch } }) =>
           [...ids].some((id) => client.gone.has(id)) &&

@@ -7,7 +7,7 @@ const labelOf = (data) => data.split(' ', 1)[0];
 export class Witness {
   /** The ways in which a room may end under the faults so far. */
   fairEndings = new Set([undefined]);
-  /** The ids and fingerprints that someone has tried to remove. */
+  /** The fingerprints of the seats that someone has tried to remove. Their vanished seats go too. */
   targets = new Set();
   #world;
   /** By epoch id: the roster, safety code and key that its first member saw. */
@@ -26,12 +26,14 @@ export class Witness {
 
   watch(client) {
     let card;
+    let relay;
     client.gone = new Set();
     client.shown = new Set();
     client.ids = new Set();
     client.up = (frame) => {
-      if (frame.type === 'join') card = toHex(frame.card.subarray(0, 16));
-      if (frame.type === 'send') this.#noteSend(card, frame);
+      if (frame.type === 'join')
+        [card, relay] = [toHex(frame.card.subarray(0, 16)), this.#world.restarts];
+      if (frame.type === 'send') this.#noteSend(card, relay, frame);
       return client.fault?.(frame);
     };
     void client.joined.then(() => {
@@ -65,7 +67,7 @@ export class Witness {
     const name = ban ? member.fingerprint : member.id;
     this.fairEndings.add('removed').add('refused');
     client.gone.add(name);
-    this.targets.add(name);
+    this.targets.add(member.fingerprint);
     const check = ({ members }) => {
       if (members.some((it) => [it.id, it.fingerprint].includes(name)))
         this.breach('A removed seat stayed');
@@ -163,11 +165,11 @@ export class Witness {
   }
 
   /** A key belongs to one card in one epoch, and the first four bytes are the nonce. */
-  #noteSend(card, { form = 'old', serial = 0, message }) {
+  #noteSend(card, relay, { form = 'old', serial = 0, message }) {
     this.#forms[form] = (this.#forms[form] ?? 0) + 1;
     if (form === 'opening') return;
     // An old message may be sent again, but only unchanged or under another epoch.
-    const nonce = `${card}/${form === 'old' ? `${this.#world.restarts}/${serial}` : ''}/${toHex(message.subarray(0, 4))}`;
+    const nonce = `${card}/${form === 'old' ? `${relay}/${serial}` : ''}/${toHex(message.subarray(0, 4))}`;
     const tag = toHex(message.subarray(-16));
     if ((this.#nonces.get(nonce) ?? tag) !== tag) this.breach('A nonce was used twice');
     this.#nonces.set(nonce, tag);
