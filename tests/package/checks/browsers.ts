@@ -9,7 +9,6 @@ import { fromRoot } from '../../../scripts/support/paths.js';
 import { expect, MET, test } from '../support/fixtures.js';
 import { esbuildBuild, plainScripts, viteBuild, webpackBuild } from '../support/pages.js';
 
-const MAX_DOWNLOAD_BYTES = { simd: 80_000, portable: 86_000 };
 const EXTRAS = {
   tracks: expect.arrayContaining(['send']),
   hostedWorker: 'ready',
@@ -36,13 +35,13 @@ const modulesIn = (script: string) =>
     .map((file) => path.basename(file, '.ts'));
 
 /** Joins a room, and checks all that the browser has fetched to do so. */
-async function expectSmallJoin(page, site, relay, backend: string) {
+async function expectSmallJoin(page, site, relay, backend: string, maxKilobytes: number) {
   await page.goto(site.url);
   expect(await call(page, 'meet', relay)).toEqual(MET);
 
   const total = site.served.reduce((sum, { body }) => sum + gzipSync(body).length, 0);
   console.log(`    ${total} bytes gzipped, in ${site.served.length} files, with ${backend} WASM`);
-  expect(total).toBeLessThanOrEqual(MAX_DOWNLOAD_BYTES[backend]);
+  expect(total).toBeLessThanOrEqual(1000 * maxKilobytes);
   expect(site.served.filter(({ name }) => !/\.(html|js)$/.test(name))).toEqual([]);
   const text = site.served.map(({ body }) => body).join();
   expect(modulesIn(text)).toEqual([`core-${backend}-gzip`]);
@@ -52,13 +51,13 @@ async function expectSmallJoin(page, site, relay, backend: string) {
   expect(text).not.toMatch(/PRIVATE KEY|HPKE-v1|must name the server/);
 }
 
-for (const [way, make] of Object.entries({
-  'a plain script tag': plainScripts,
-  'vite build': viteBuild,
-  webpack: webpackBuild,
-  esbuild: (app) => esbuildBuild(app, true),
-})) {
-  test(`${way}: a room for 80 kB, and then workers, calls and research`, async ({
+for (const [way, maxKilobytes, make] of [
+  ['a plain script tag', 73, plainScripts],
+  ['vite build', 74, viteBuild],
+  ['webpack', 76, webpackBuild],
+  ['esbuild', 76, (app) => esbuildBuild(app, true)],
+] as const) {
+  test(`${way}: a room for ${maxKilobytes} kB, and then workers, calls and research`, async ({
     app,
     tools,
     relay,
@@ -66,14 +65,14 @@ for (const [way, make] of Object.entries({
     page,
   }) => {
     const site = await host(await make(app, tools));
-    await expectSmallJoin(page, site, relay, 'simd');
+    await expectSmallJoin(page, site, relay, 'simd', maxKilobytes);
     await expectEverythingWorks(page, relay);
   });
 }
 
-test('a browser without SIMD gets a room for 86 kB', async ({ app, relay, host, page }) => {
+test('a browser without SIMD gets a room for 80 kB', async ({ app, relay, host, page }) => {
   await page.addInitScript('WebAssembly.validate = () => false');
-  await expectSmallJoin(page, await host(plainScripts(app)), relay, 'portable');
+  await expectSmallJoin(page, await host(plainScripts(app)), relay, 'portable', 80);
 });
 
 test('esbuild into one file', async ({ app, relay, host, page }) => {

@@ -35,7 +35,9 @@ test('neither it nor a dependency has an install script', ({ app }) => {
   expect(Object.keys(packages).filter((name) => packages[name].hasInstallScript)).toEqual([]);
 });
 
-test('in a browser, the entry points import nothing but @noble and hpke', async ({ app }) => {
+test('in a browser, the entry points import nothing but @noble, hpke and the optional peer', async ({
+  app,
+}) => {
   const { metafile } = await build({
     absWorkingDir: app.root,
     entryPoints: browserEntryPoints().map(({ subpath }) => `pq-conclave${subpath}`),
@@ -44,7 +46,7 @@ test('in a browser, the entry points import nothing but @noble and hpke', async 
     ...{ bundle: true, splitting: true, format: 'esm', outdir: 'x', metafile: true, write: false },
   });
   const imported = Object.values(metafile.inputs).flatMap(({ imports }) => imports);
-  const ours = /^(node_modules\/(pq-conclave\/dist\/src|@noble|hpke)\/|<runtime>)/;
+  const ours = /^(node_modules\/(pq-conclave\/dist\/src|@noble|hpke)\/|<runtime>|livekit-client$)/;
   expect(imported.length).toBeGreaterThan(100);
   expect(imported.map((it) => it.path).filter((file) => !ours.test(file))).toEqual([]);
 });

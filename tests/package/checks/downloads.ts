@@ -70,3 +70,18 @@ for (const [way, make] of Object.entries({
     expect(await meet(page, relay)).toEqual(MET);
   });
 }
+
+// Today's Chromium forgets a failure, so this stands in for one that gives the same error each time.
+test('a browser that remembers a failed import is asked under another name', async ({
+  app,
+  host,
+  page,
+}) => {
+  const { url } = await host(app.inPackage('dist/src'));
+  await page.goto(`${url}base/download.js`);
+  const exported = await page.evaluate(`import('/base/download.js').then(async ({ download }) => {
+    const failure = new TypeError('Failed to fetch dynamically imported module: ${url}base/clock.js');
+    return Object.keys(await download(() => Promise.reject(failure)));
+  })`);
+  expect(exported).toContain('systemClock');
+});

@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { expect, test } from '../support/fixtures.js';
 
-const MAX_DOWNLOAD_BYTES = 15_000;
+const MAX_DOWNLOAD_BYTES = 13_000;
 const PAGE = '<script type="module" src="./index.js"></script>';
 const programFrom = (specifier: string) => `import { mlKem768 } from '${specifier}';
   globalThis.agreed = mlKem768().then((kem) => {
@@ -32,7 +32,7 @@ const ways = {
 };
 
 for (const [way, make] of Object.entries(ways)) {
-  test(`${way}: ML-KEM alone for 15 kB`, async ({ app, host, page }) => {
+  test(`${way}: ML-KEM alone for 13 kB`, async ({ app, host, page }) => {
     const folder = app.at(`ML-KEM by ${way}`);
     await make(app, folder);
     writeFileSync(`${folder}/index.html`, PAGE);
