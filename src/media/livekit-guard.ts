@@ -32,6 +32,7 @@ interface Publication {
 interface LiveKitRoom {
   readonly engine?: Engine;
   readonly state?: string;
+  on(event: string, listener: (track: { mediaStreamTrack: MediaStreamTrack }) => void): unknown;
   prependListener(event: string, listener: (track: unknown, it: Publication) => void): unknown;
 }
 
@@ -114,10 +115,18 @@ function dropPlainData(manager: Manager, firstEngine: Engine): void {
       },
     };
   };
+  filterEvents(manager, firstEngine, (event) => event !== 'dataPacketReceived' || isDecrypted);
+}
+
+/** LiveKit makes a new engine when a connection fails or has ended. */
+function filterEvents(
+  manager: Manager,
+  firstEngine: Engine,
+  mayPass: (event: string, subject: unknown) => boolean,
+): void {
   const filter = (engine: Engine): void => {
     const emit = engine.emit.bind(engine);
-    engine.emit = (event, ...args): boolean =>
-      (event !== 'dataPacketReceived' || isDecrypted) && emit(event, ...args);
+    engine.emit = (event, ...args): boolean => mayPass(event, args[0]) && emit(event, ...args);
   };
   const setUp = manager.setupEngine.bind(manager);
   manager.setupEngine = (engine): void => {
@@ -125,6 +134,29 @@ function dropPlainData(manager: Manager, firstEngine: Engine): void {
     setUp(engine);
   };
   filter(firstEngine);
+}
+
+/**
+ * The server can keep LiveKit's listener from giving a track its transform, and some browsers then
+ * play it as it comes. So a track is disabled, whatever LiveKit says, until that listener has run.
+ */
+function blankPlainTracks(liveKit: LiveKitRoom, manager: Manager, engine: Engine): void {
+  filterEvents(manager, engine, (event, track) => {
+    if (event !== 'mediaTrackAdded' || Object.hasOwn(track as object, 'enabled')) return true;
+    const { enabled: value } = track as MediaStreamTrack;
+    (track as MediaStreamTrack).enabled = false;
+    Object.defineProperty(track, 'enabled', { value, writable: true, configurable: true });
+    return true;
+  });
+  // Ahead of that listener, which would let such a track's frames pass as they are.
+  liveKit.prependListener('trackSubscribed', (_track, { trackInfo }) => {
+    if (trackInfo?.encryption === UNENCRYPTED) trackInfo.encryption = AES_GCM;
+  });
+  liveKit.on('trackSubscribed', ({ mediaStreamTrack: track }) => {
+    const { enabled } = track;
+    Reflect.deleteProperty(track, 'enabled');
+    track.enabled = enabled;
+  });
 }
 
 export function guardLiveKitRoom(value: unknown, keys: KeyWatch): void {
@@ -136,8 +168,5 @@ export function guardLiveKitRoom(value: unknown, keys: KeyWatch): void {
   holdOutgoingData(engine.e2eeManager, keys);
   holdIncomingData(engine.e2eeManager, keys);
   dropPlainData(engine.e2eeManager, engine);
-  // Ahead of LiveKit's own listener, which would let such a track's frames pass as they are.
-  liveKit.prependListener('trackSubscribed', (_track, { trackInfo }) => {
-    if (trackInfo?.encryption === UNENCRYPTED) trackInfo.encryption = AES_GCM;
-  });
+  blankPlainTracks(liveKit, engine.e2eeManager, engine);
 }

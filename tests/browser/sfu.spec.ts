@@ -284,6 +284,13 @@ test.describe("an app's own LiveKit room, with the key provider's guard", () => 
     await poll(ada, 'read', 'data').toEqual(['data', 'chat']);
     await ada.receivesMore(forger, 'video', 'packetsReceived', 20);
     expect(await ada.received(forger, 'video', 'framesDecoded')).toBe(0);
+
+    expect(await ada.run('areEnabled', bo.member.id)).toEqual([true]);
+    // LiveKit throws this from its own listener.
+    await ada.page.evaluate("addEventListener('error', (event) => event.preventDefault())");
+    await ada.run('blankCodecs');
+    await bystander.run('connect', { ...(await accessAs('second forger')), send: ['video'] });
+    await poll(ada, 'areEnabled', 'second forger').toEqual([false]);
   });
 
   test('loses no data in an outage, and goes on from a new seat', async ({ meet, accessAs }) => {

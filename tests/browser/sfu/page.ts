@@ -94,6 +94,16 @@ globalThis.driver = {
     state.liveKit.localParticipant.publishData(new TextEncoder().encode(text), { reliable: true }),
   chat: async (text) =>
     void (await state.liveKit.localParticipant.sendText(text, { topic: 'chat' })),
+  /** As the browser has it, for each of a participant's tracks. */
+  areEnabled: (identity) =>
+    [...(state.liveKit.remoteParticipants.get(identity)?.trackPublications.values() ?? [])].map(
+      ({ track }) => track?.mediaStreamTrack.clone().enabled,
+    ),
+  /** As if the server had named no codec, at which LiveKit gives a track no transform. */
+  blankCodecs: () =>
+    void state.liveKit.prependListener('trackSubscribed', (_, { trackInfo }) => {
+      trackInfo.mimeType = '';
+    }),
   hasKey: () => state.keyProvider.getLatestManuallySetKeyIndex() !== 255,
   callers: () =>
     Object.fromEntries(
