@@ -4,6 +4,7 @@ import './checks/loaders.js';
 import './checks/contents.js';
 import './checks/browsers.js';
 import './checks/ml-kem-alone.js';
+import './checks/optional-peer.js';
 import './checks/policies.js';
 import './checks/downloads.js';
 import './checks/next.js';
