@@ -1,6 +1,6 @@
 // Places where `import()` fails, or is forbidden.
 import { writeFileSync } from 'node:fs';
-import { expect, MET, test } from '../support/fixtures.js';
+import { expect, MET, test, tryToMeet } from '../support/fixtures.js';
 import { plainScripts, viteBuild, webpackBuild } from '../support/pages.js';
 
 const SERVICE_WORKER = `import * as library from './lib/browser/index.js';
@@ -12,12 +12,6 @@ const SERVICE_WORKER = `import * as library from './lib/browser/index.js';
   onmessage = (event) => event.waitUntil(run(event.data)
     .catch(({ code, message }) => ({ code, message }))
     .then((outcome) => event.ports[0].postMessage(outcome)));`;
-
-const meet = (page, relay) =>
-  page.evaluate(
-    (url) => globalThis.app.meet(url).catch(({ code, message }) => ({ code, message })),
-    relay.url,
-  );
 
 test('a service worker joins with provideWasm, and is told so without', async ({
   app,
@@ -61,13 +55,13 @@ for (const [way, make] of Object.entries({
     await page.goto(site.url);
     site.isDown = true;
     for (let i = 0; i < 2; i++) {
-      expect(await meet(page, relay)).toEqual({
+      expect(await tryToMeet(page, relay)).toEqual({
         code: 'connection-failed',
         message: expect.stringContaining('Check the network'),
       });
     }
     site.isDown = false;
-    expect(await meet(page, relay)).toEqual(MET);
+    expect(await tryToMeet(page, relay)).toEqual(MET);
   });
 }
 

@@ -1,6 +1,6 @@
 // Pages whose Content-Security-Policy forbids compiling WebAssembly.
 import { writeFileSync } from 'node:fs';
-import { expect, MET, test } from '../support/fixtures.js';
+import { expect, MET, test, tryToMeet } from '../support/fixtures.js';
 import { plainScripts } from '../support/pages.js';
 
 // A worker has the policy of its own script, which here is none.
@@ -14,11 +14,6 @@ async function open({ app, host, page }, scripts: string) {
   await page.goto(`${site.url}?${new URLSearchParams({ policy })}`);
 }
 
-const meet = (page, relay) =>
-  page.evaluate(
-    (url) => globalThis.app.meet(url).catch(({ code, message }) => ({ code, message })),
-    relay.url,
-  );
 const loadSaber = (page) =>
   page.evaluate(`import('/lib/browser/research.js')
     .then(({ saber }) => saber()).then((kem) => kem.keygen().publicKey.length, ({ code }) => code)`);
@@ -35,7 +30,7 @@ const provide = (page, file: string) =>
 
 test("'wasm-unsafe-eval' is all that a room needs", async ({ app, host, page, relay }) => {
   await open({ app, host, page }, "'self' 'wasm-unsafe-eval'");
-  expect(await meet(page, relay)).toEqual(MET);
+  expect(await tryToMeet(page, relay)).toEqual(MET);
 });
 
 test('without it the error says so, and compiled modules serve instead', async ({
@@ -45,13 +40,13 @@ test('without it the error says so, and compiled modules serve instead', async (
   relay,
 }) => {
   await open({ app, host, page }, "'self'");
-  expect(await meet(page, relay)).toEqual({
+  expect(await tryToMeet(page, relay)).toEqual({
     code: 'unsupported-platform',
     message: expect.stringContaining("'wasm-unsafe-eval'"),
   });
 
   await provide(page, 'core-simd.wasm');
-  expect(await meet(page, relay)).toEqual(MET);
+  expect(await tryToMeet(page, relay)).toEqual(MET);
   expect(await loadSaber(page)).toBe('unsupported-platform');
   await provide(page, 'saber-portable.wasm');
   expect(await loadSaber(page)).toBe(992);

@@ -8,6 +8,13 @@ import { Workspace } from './workspace.js';
 /** What app/src/meet.js returns when all is well. */
 export const MET = { heard: ['Ada: hello', 'Ada: hello'], keys: 1 };
 
+/** Gives `MET`, or the error's code and message. */
+export const tryToMeet = (page, relay) =>
+  page.evaluate(
+    (url) => globalThis.app.meet(url).catch(({ code, message }) => ({ code, message })),
+    relay.url,
+  );
+
 export const specifiers = [...new Set(entryPoints().map(({ subpath }) => `pq-conclave${subpath}`))];
 
 /** An install may have to download everything, and one from git to compile everything. */
