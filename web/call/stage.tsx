@@ -26,9 +26,10 @@ function trackOf({ sources }: Caller, source: Source): MediaStreamTrack | undefi
 
 function viewsOf({ room, call, away }: Meeting): TileView[] {
   const speaking = new Set(call.speaking.value.map(({ id }) => id));
-  const isPaused = call.state.value === 'paused';
+  const state = call.state.value ?? 'connecting';
+  const ownRemark = state === 'connecting' ? REMARKS[state] : undefined;
   const people = [
-    { member: room.self, remark: undefined, track: (it: Source) => call.devices.track(it) },
+    { member: room.self, remark: ownRemark, track: (it: Source) => call.devices.track(it) },
     ...call.callers.value.map((caller) => ({
       member: caller.member,
       remark: away.value.has(caller.member.id) ? 'Away' : REMARKS[caller.state],
@@ -45,7 +46,7 @@ function viewsOf({ room, call, away }: Meeting): TileView[] {
       isOwn,
       isMuted: !track('microphone'),
       isSpeaking: speaking.has(member.id),
-      remark: isPaused ? 'Paused' : remark,
+      remark: state === 'paused' ? 'Paused' : remark,
     });
     return track('screen') ? [view('camera'), view('screen')] : [view('camera')];
   });
