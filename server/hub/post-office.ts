@@ -85,8 +85,7 @@ export class PostOffice {
       const own = occupant.isKeyed ? 0 : this.latestSerialOf(occupant);
       if (own === 0 || this.#toldOfMissed.get(occupant) === own) continue;
       const wentOn = (mate: Occupant): boolean => this.latestSerialOf(mate) > own;
-      if (!this.#epochs.get(own)?.lineup.roster.some((it) => lineup.holds(it) && wentOn(it)))
-        continue;
+      if (!this.#epochs.get(own)?.lineup.roster.some(wentOn)) continue;
       this.#toldOfMissed.set(occupant, own);
       occupant.send({ type: 'missed' });
     }

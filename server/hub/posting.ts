@@ -1,6 +1,5 @@
-// Only a member that has had an epoch at a table speaks to it. Another's notices wait until then.
+// Only a member that has had an epoch at a table speaks to it. Another's notice waits until then.
 import { copyOf } from '../../src/base/bytes.js';
-import { BOARD_SIZE } from '../../src/wire/limits.js';
 import type { Occupant } from './occupant.js';
 import type { PostOffice } from './post-office.js';
 
@@ -10,28 +9,24 @@ const LEAST_NOTICE_BYTES = 4096;
 export class Posting {
   readonly #post: PostOffice;
   readonly #occupants: ReadonlyMap<number, Occupant>;
-  readonly #waiting = new Map<Occupant, Uint8Array[]>();
+  readonly #waiting = new Map<Occupant, Uint8Array>();
 
   constructor(post: PostOffice, occupants: ReadonlyMap<number, Occupant>) {
     this.#post = post;
     this.#occupants = occupants;
   }
 
-  /** The poster always gets its notice back. */
+  /** The poster gets its notice back, and only then posts another. */
   take(poster: Occupant, notice: Uint8Array): void {
     poster.flow.countBytes(Math.max(LEAST_NOTICE_BYTES, notice.length));
-    if (this.#mayPost(poster)) {
-      if (this.#pin(poster, [notice])) return;
-    } else if (this.#post.latestSerialOf(poster) > 0) {
-      const earlier = this.#waiting.get(poster) ?? [];
-      this.#waiting.set(poster, [...earlier, copyOf(notice)].slice(-BOARD_SIZE));
-    }
-    poster.send({ type: 'board', notices: [notice] });
+    if (this.#mayPost(poster)) this.#pin(poster, notice);
+    else if (poster.known) this.#waiting.set(poster, copyOf(notice));
+    else poster.send({ type: 'board', notices: [notice] });
   }
 
   proceed(): void {
-    for (const [poster, notices] of this.#waiting) {
-      if (this.#mayPost(poster)) this.#pin(poster, notices);
+    for (const [poster, notice] of this.#waiting) {
+      if (this.#mayPost(poster)) this.#pin(poster, notice);
       else if (!poster.hasLeft) continue;
       this.#waiting.delete(poster);
     }
@@ -42,7 +37,8 @@ export class Posting {
     return hasEpoch && poster.table !== undefined;
   }
 
-  #pin({ table }: Occupant, notices: readonly Uint8Array[]): boolean {
-    return table?.board.post(notices, this.#occupants.values()) === true;
+  #pin(poster: Occupant, notice: Uint8Array): void {
+    if (poster.table?.board.post([notice], this.#occupants.values())) return;
+    poster.send({ type: 'board', notices: [notice] });
   }
 }

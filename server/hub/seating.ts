@@ -107,6 +107,7 @@ export class Seating {
   setAside(occupant: Occupant): void {
     this.#noteStanding(occupant);
     occupant.table?.remove(occupant);
+    occupant.isKeyed = false;
     this.#lobby.set(occupant, {
       since: this.#parts.environment.clock.now(),
       isTold: false,
@@ -231,7 +232,7 @@ export class Seating {
     if (obstacles.length === 0) {
       if (target?.isResponsive) this.seat(occupant, target);
       else this.part([occupant], target);
-    } else if (refusal?.by === occupant && this.seniorOf(target)) {
+    } else if (refusal && this.seniorOf(target)) {
       // It may be a member that has reloaded, and those at a stopgap have no claim against it.
       this.part([occupant], target);
     } else if (refusal && isRefusal(refusal.verdict) && !hasStanding) {
@@ -250,7 +251,8 @@ export class Seating {
     const retired = obstacles.filter(
       // An old member cannot say why it refuses a seat.
       ({ by, of, verdict }) =>
-        this.#returning.has(of) && (verdict === 'retired' || (by.isOld && isRefusal(verdict))),
+        this.#returning.has(of) &&
+        (verdict === 'retired' || (by.isOld && by.isKeyed && !of.isKeyed && isRefusal(verdict))),
     );
     for (const { of } of retired)
       this.#parts.evict(of, CLOSE.expired, 'the others saw this seat end');

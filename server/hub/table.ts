@@ -205,7 +205,9 @@ export class Table {
     this.#parts.post.open(lineup, [occupant]);
     if (lineup.isStrict || !keyedOrAll(lineup.ring).includes(occupant)) return;
     // It has everyone's confirmation, so the others hold the key too, even if their word is lost.
-    for (const it of lineup.ring) it.isKeyed ||= it.table === this && it.known === lineup;
+    // One that a later attempt has left out must come back in as a newcomer does.
+    for (const it of lineup.ring)
+      it.isKeyed ||= it.table === this && it.known === lineup && this.#latest?.holds(it) === true;
   }
 
   #recordStale(occupant: Occupant, answer: Answer): boolean {

@@ -201,3 +201,15 @@ test('send names what is wrong with its arguments, and sends nothing', async () 
   await world.clock.advance(5);
   expect(bob.texts).toEqual([]);
 });
+
+test('a request for a seat key that goes unanswered is made again at the next epoch', async () => {
+  const world = await World.create();
+  const [ada, bo] = await world.gather('Ada', 'Bo');
+  ada.up = (frame) => (frame.type === 'fetch' ? [] : frame);
+  const sent = ada.room.send('psst', { to: bo.room.self.id });
+  await world.clock.advance(100);
+  ada.up = undefined;
+  await world.finish(Promise.all([sent, bo.room.rekey()]), 1000);
+  await world.clock.advance(100);
+  expect(bo.texts).toEqual(['psst']);
+});

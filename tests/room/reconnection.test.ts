@@ -233,3 +233,14 @@ test('a member whose seat ended unheard before a restart gets back in among old 
   bo.cut();
   await world.converge([ada, bo], 60_000);
 });
+
+test('an old newcomer who refuses everyone ends no seat that came back after a restart', async () => {
+  const world = await World.create();
+  const members = await world.gather('Ada', 'Bo');
+  const ids = members.map(({ room }) => room.self.id);
+  world.restartRelay();
+  await world.clock.advance(20_000);
+  await world.join('Old', { hooks: { isOld: true }, admit: () => false });
+  await world.converge(members);
+  expect(members.map(({ room }) => room.self.id)).toEqual(ids);
+});

@@ -92,7 +92,8 @@ test('a member who reloads is not shut out by a banned one who holds the stopgap
   await world.finish(bo.room.leave());
   await world.clock.advance(1000);
   await cut(world, [ada], 10_000);
-  await world.join('Eve', { identity: eve.identity });
+  const { room } = await world.join('Eve', { identity: eve.identity });
+  await world.finish(room.lock());
   await world.converge([ada, await world.join('Bo', { identity: bo.identity, rules })], 60_000);
 });
 
@@ -143,4 +144,18 @@ test('a stopgap is still one after the room has moved to another relay', async (
   await world.clock.advance(40_000);
   for (const { events } of strangers) expect(events.close).toMatchObject([{ reason: 'locked' }]);
   await world.converge([ada, bo], 1);
+});
+
+test('those who go back to waiting gain no claim when the members drop again', async () => {
+  const world = await World.create();
+  const answers = [];
+  const ada = await world.join('Ada', { admit: () => new Promise((it) => answers.push(it)) });
+  await cut(world, [ada]);
+  const strangers = [await world.join('Eve'), await world.join('Fay')];
+  await world.clock.advance(10_000);
+  await cut(world, [ada]);
+  await world.clock.advance(15_000);
+  for (const answer of answers) answer(false);
+  await world.clock.advance(5000);
+  for (const { events } of strangers) expect(events.close).toMatchObject([{ code: 'refused' }]);
 });

@@ -124,7 +124,7 @@ export function explainLoss(
   const { refused: members, lastFailure: cause } = seat;
   if (
     members.length > 0 &&
-    error.reason !== 'timeout' &&
+    (error.reason ?? 'denied') === 'denied' &&
     (error.code === 'refused' || error.code === 'evicted')
   ) {
     const names = members.slice(0, 3).map(describeMember).join(', ');

@@ -88,6 +88,15 @@ export class PairKeys {
     this.revision++;
   }
 
+  /** Asks again, since the relay ignores a request for a seat that a running attempt leaves out. */
+  noteEpoch(): void {
+    const unanswered = [...this.#pending].filter(
+      (it) => !this.#openings.some(({ peer }) => peer === it),
+    );
+    if (unanswered.length > 0)
+      this.#connection.send({ type: 'fetch', seats: unanswered.map(({ seat }) => seat) });
+  }
+
   /** Requests may have been lost with the connection. */
   resume(): void {
     for (const { key } of this.#openings.splice(0)) wipe(key);

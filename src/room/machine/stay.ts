@@ -247,6 +247,7 @@ export class Stay {
     if (!epoch) return;
     this.#parts.sharing.noteEpoch(epoch, !this.hasHadEpoch);
     this.#parts.announcer.epoch(epoch);
+    this.#pairs.noteEpoch();
     this.hasHadEpoch = true;
   }
 }
