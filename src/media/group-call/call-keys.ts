@@ -92,7 +92,9 @@ export class CallKeys<Keys> implements KeyFollower {
   }
 
   allow(epoch: Epoch | undefined, validForMs: number): void {
-    if (this.#allowed) this.#limit(this.#allowed, this.#rideOutMs);
+    // A later lease must not revive it: its holders may have left while this member heard nothing.
+    const leaseLeftMs = this.#leaseEndsAt - this.#clock.now();
+    if (this.#allowed) this.#limit(this.#allowed, Math.min(this.#rideOutMs, leaseLeftMs));
     const allowed = (this.#allowed = this.#kept.find(({ id }) => id === epoch?.id));
     if (allowed) {
       allowed.sendUntil = this.#clock.now() + validForMs + SEND_GRACE_MS;

@@ -178,6 +178,8 @@ export class Keyring implements Keys {
   }
 
   pause(): void {
+    // Or a lease that came within the grace would revive it.
+    if (this.#leaseEndsAt <= this.#clock.now()) this.#lane = undefined;
     this.#epochs.pause();
   }
 

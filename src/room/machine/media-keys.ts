@@ -88,14 +88,15 @@ export class MediaKeys {
   tend(sendable: LiveEpoch | undefined): void {
     this.#tendUnswitched(sendable);
     this.#reportLosses();
-    if (sendable) {
-      this.#begin(sendable);
-      this.#renewLease();
-    } else {
-      this.#begun = undefined;
-    }
+    if (sendable) this.#begin(sendable);
+    else this.#begun = undefined;
     this.#allow(sendable);
-    const epoch = this.#unswitched.length === 0 ? sendable : undefined;
+    this.#sendUnder(this.#unswitched.length === 0 ? sendable : undefined);
+    // Last, so that an epoch which has just ended is judged by the lease that it had.
+    if (sendable) this.#renewLease();
+  }
+
+  #sendUnder(epoch: LiveEpoch | undefined): void {
     if (epoch === this.#sending) return;
     this.#sending = epoch;
     this.#emit(
