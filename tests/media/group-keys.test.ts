@@ -1,6 +1,6 @@
 // When a group call's media flows, and when it must not.
 import { describe, expect, test } from 'vitest';
-import { Device, expectUnbroken, groupCallOf } from './group-caller.js';
+import { Device, devicesOf, expectUnbroken, groupCallOf } from './group-caller.js';
 
 const TRIO = ['Ada', 'Bo', 'Cy'];
 
@@ -147,6 +147,38 @@ describe.each([
   test('media flows through a long silence in the room and its timed rekeys', async () => {
     const { world, devices } = await groupCallOf(['Ada', 'Bo'], options);
     await expectUnbroken(world, devices, 700_000, 14_000);
+  });
+
+  test('a member that joins the call just after a newcomer to the room sees at once', async () => {
+    const { world, devices } = await groupCallOf(['Ada', 'Bo'], options);
+    const cy = new Device(world, await world.join('Cy'));
+    await world.clock.advance(200);
+    await world.join('Di');
+    await world.clock.advance(100);
+    await expectUnbroken(world, [...devices, await cy.join(options)], 3000, 250);
+  });
+
+  test('a late caller is not sent the old key that is kept for one who is away', async () => {
+    const { world, devices } = await devicesOf([...TRIO, 'Di']);
+    const [ada, bo, cy, di] = devices;
+    for (const device of [ada, bo, cy]) await device.join(options);
+    await world.clock.advance(20_000);
+    cy.client.goOffline(world, 60_000);
+    await world.clock.advance(100);
+    await world.finish(ada.room.rekey());
+    await expectUnbroken(world, [ada, bo, cy], 3000, 1000);
+    await di.join(options);
+    await expectUnbroken(world, [ada, bo, di], 3000, 1000);
+  });
+
+  test('a caller that rejoins after a rekey sees at once', async () => {
+    const { world, devices } = await groupCallOf(['Ada', 'Bo'], options);
+    const [ada, bo] = devices;
+    await world.finish(ada.room.rekey());
+    await world.clock.advance(100);
+    bo.call.hangUp();
+    await bo.join(options);
+    await expectUnbroken(world, devices, 3000, 250);
   });
 
   test('a caller that rejoins repeats no key id', async () => {

@@ -18,13 +18,20 @@ export function keyForAll<Keys>(sendable: readonly KeptEpoch<Keys>[]): KeptEpoch
 export function followSharedKey(host: CarrierHost, link: Link): void {
   const { clock, roll, room, signal } = host;
   const alarm = new Alarm(clock);
+  /** For each visit, the epochs that ended before it. A call starts with only the newest key. */
+  let missed = new Map<string, readonly string[]>();
   const choose = (): void => {
-    const { sendable } = worker.keys;
-    const others = roll.callers.flatMap(({ member }) => (member.id === room.self.id ? [] : member));
-    const common = sendable.filter(({ epoch, isWidelyHeld, isSpoiled }) => {
-      if (!isWidelyHeld || isSpoiled) return false;
-      const members = new Set(epoch?.members.map(({ id }) => id));
-      return others.every(({ id }) => members.has(id));
+    const { held, sendable } = worker.keys;
+    const callers = roll.callers.filter(({ member }) => member.id !== room.self.id);
+    const ended = held.slice(0, -1).map(({ id }) => id);
+    const visits = callers.map(({ member, presence }) => `${member.id} ${presence.visit}`);
+    missed = new Map(visits.map((visit) => [visit, missed.get(visit) ?? ended]));
+    const lacked = new Set([...missed.values()].flat());
+    const others = callers.map(({ member }) => member);
+    const common = sendable.filter(({ id, epoch, isWidelyHeld, isSpoiled }) => {
+      if (!isWidelyHeld || isSpoiled || lacked.has(id)) return false;
+      const members = new Set(epoch?.members.map((member) => member.id));
+      return others.every((member) => members.has(member.id));
     });
     const settledAt = clock.now() - LOSS_NOTICE_MS;
     const awaySince = Math.min(...others.map((member) => roll.awaySince(member) ?? Infinity));
