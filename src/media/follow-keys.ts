@@ -1,11 +1,12 @@
 import { wrongType } from '../base/checks.js';
 import { ConclaveError } from '../base/errors.js';
 import type { Events, OBSERVE } from '../room/events.js';
-import { FOLLOW_KEYS, type KeyFollower } from '../room/key-followers.js';
-import type { Room } from '../room/types.js';
+import { FOLLOW_KEYS, type KeyFollower, type LANES_TAKEN } from '../room/key-followers.js';
+import type { Epoch, Room } from '../room/types.js';
 
 export type Followable = Room & {
   readonly [FOLLOW_KEYS]: (follower: KeyFollower) => () => void;
+  readonly [LANES_TAKEN]: WeakMap<Epoch, number>;
   readonly [OBSERVE]: Events['observe'];
 };
 

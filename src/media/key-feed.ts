@@ -1,7 +1,8 @@
 import { ConclaveError } from '../base/errors.js';
+import { LANES_TAKEN } from '../room/key-followers.js';
 import type { EpochKeys } from '../room/machine/effects.js';
 import type { Epoch, Room } from '../room/types.js';
-import { followKeys } from './follow-keys.js';
+import { checkOpenRoom, type Followable, followKeys } from './follow-keys.js';
 import type { EpochSecret } from './messages.js';
 import type { WorkerLink } from './worker-link.js';
 
@@ -9,19 +10,17 @@ const EXPORT_LABEL = 'pq-conclave/1/media/sframe';
 const BASE_KEY_BYTES = 64;
 const MAX_LANES = 255;
 
-/**
- * How many workers have been let send under each epoch. Each gets a lane of key ids to itself, so
- * that calls which share a seat, at once or one after another, never share a key.
- */
-const lanesTaken = /* @__PURE__ */ new WeakMap<Epoch, number>();
-
 export function secretOf(epoch: EpochKeys): EpochSecret {
   const { id, members } = epoch;
   return { id, members, secret: epoch.exportKey(EXPORT_LABEL, BASE_KEY_BYTES) };
 }
 
-/** The next lane of an epoch, or the error that a call ends with when none is left. */
-export function takeLane(epoch: Epoch): number | ConclaveError {
+/**
+ * The next lane of an epoch, or the error that a call ends with when none is left. Each worker gets
+ * a lane of key ids to itself, so that calls which share a seat never share a key.
+ */
+export function takeLane(room: Followable, epoch: Epoch): number | ConclaveError {
+  const lanesTaken = room[LANES_TAKEN];
   const lane = (lanesTaken.get(epoch) ?? 0) + 1;
   if (lane > MAX_LANES) {
     const text = `A member may start or resume ${MAX_LANES} calls in one epoch. Rekey, and try again`;
@@ -37,6 +36,7 @@ export function feedKeys(
   link: Pick<WorkerLink, 'post' | 'ask'>,
   end: (reason: ConclaveError | undefined) => void,
 ): () => void {
+  checkOpenRoom(room);
   return followKeys(room, {
     async prepare(candidate): Promise<void> {
       link.post({ type: 'prepare', epoch: secretOf(candidate) });
@@ -45,7 +45,7 @@ export function feedKeys(
     abandon: () => link.post({ type: 'abandon' }),
     begin: (epoch) => link.post({ type: 'begin', epoch: secretOf(epoch) }),
     send(epoch, validForMs): void {
-      const lane = takeLane(epoch);
+      const lane = takeLane(room, epoch);
       if (lane instanceof ConclaveError) {
         link.post({ type: 'pause' });
         end(lane);

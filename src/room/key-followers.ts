@@ -11,6 +11,11 @@ const PREPARE_TIMEOUT_MS = 2000;
 export const FOLLOW_KEYS = /* @__PURE__ */ Symbol.for('pq-conclave.followKeys');
 /** The key of its hidden method that asks the relay for the credentials of calls. */
 export const ASK_FOR_PERMIT = /* @__PURE__ */ Symbol.for('pq-conclave.askForPermit');
+/**
+ * The key of its hidden count of the workers that have been let send under each epoch. The room
+ * holds it, since a page may have several copies of the media module.
+ */
+export const LANES_TAKEN = /* @__PURE__ */ Symbol.for('pq-conclave.lanesTaken');
 
 export interface KeyFollower {
   /**

@@ -7,7 +7,7 @@ import { KIND, MAX_MESSAGE_BYTES } from '../messaging/kinds.js';
 import { checkSignal, toBytes, toData, toMetadata, toTopic } from './arguments.js';
 import type { Driver } from './driver.js';
 import { OBSERVE } from './events.js';
-import { ASK_FOR_PERMIT, FOLLOW_KEYS } from './key-followers.js';
+import { ASK_FOR_PERMIT, FOLLOW_KEYS, LANES_TAKEN } from './key-followers.js';
 import type { Epoch, Room, RoomEvents, RoomStatus, SendOptions } from './types.js';
 
 /** `send` is often given to `map` or `forEach`, whose index is no mistake of the caller's. */
@@ -139,6 +139,7 @@ export function createRoom(driver: Driver, clock: Clock): Room {
   return Object.freeze(
     Object.defineProperties(room, {
       [FOLLOW_KEYS]: { value: driver.follow.bind(driver) },
+      [LANES_TAKEN]: { value: new WeakMap() },
       [OBSERVE]: { value: events.observe.bind(events) },
       [ASK_FOR_PERMIT]: { value: driver.askForPermit.bind(driver) },
     }),

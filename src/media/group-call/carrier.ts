@@ -2,7 +2,7 @@
 // app's events are not its concern.
 import type { Clock } from '../../base/clock.js';
 import type { ConclaveError, Member } from '../../base/errors.js';
-import type { Room } from '../../room/types.js';
+import type { Followable } from '../follow-keys.js';
 import type { CallKeys } from './call-keys.js';
 import type { Roll } from './roll.js';
 import type { CallerState, JoinCallOptions, Source, SourceStats } from './types.js';
@@ -16,7 +16,7 @@ export interface Peer {
 
 /** A carrier may call these at any time, also before it has started, and may repeat itself. */
 export interface CarrierHost {
-  readonly room: Room;
+  readonly room: Followable;
   readonly clock: Clock;
   /** It also carries a mesh's signals. */
   readonly roll: Roll;

@@ -56,7 +56,7 @@ export class WorkerKeys {
     // Without a place of its own, this member could use another's key ids.
     const position = epoch.members.findIndex(({ id }) => id === this.#host.room.self.id);
     if (position < 0) return undefined;
-    const lane = takeLane(epoch);
+    const lane = takeLane(this.#host.room, epoch);
     if (!(lane instanceof ConclaveError)) return { position, lane };
     this.#host.fail(lane);
     return undefined;
