@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { concat } from '../../src/base/bytes.js';
 import { createCall } from '../../src/media/index.js';
 import { encodeHeader } from '../../src/media/sframe/header.js';
@@ -29,6 +29,15 @@ test('no two tracks, layers, calls, seats or epochs share a key', async () => {
   expect(new Set(headers.map(({ keyId, counter }) => `${keyId} ${counter}`)).size).toBe(
     headers.length,
   );
+});
+
+test('two copies of the media module on one room share no key id', async () => {
+  const { world, clients, out } = await callOf('Ada', 'Bo');
+  vi.resetModules();
+  const copy = await import('./caller.js');
+  expect(copy.Caller).not.toBe(Caller);
+  const other = new copy.Caller(world, clients[0]).track('send');
+  expect(headerOf(await other.pass()).keyId).not.toBe(headerOf(await out.pass()).keyId);
 });
 
 test('a call is refused when an epoch has no lane left for it', async () => {
@@ -100,11 +109,24 @@ test('a track stays with its first sender until the app says otherwise', async (
   expect(await bo.track('receive').plays(misplaced)).toBe(true);
 
   bo.tell({ type: 'reassign', trackId: call.in.trackId });
-  expect(await call.in.plays(await fromCy.pass())).toBe(true);
+  expect(await call.in.plays(await fromCy.pass({ type: 'key' }))).toBe(true);
   bo.tell({ type: 'expect', trackId: call.in.trackId, member: call.clients[0].room.self });
   bo.tell({ type: 'reassign', trackId: call.in.trackId });
   expect(await call.in.plays(await fromCy.pass())).toBe(false);
+  expect(await call.in.plays(await call.out.pass({ type: 'key' }))).toBe(true);
+});
+
+test.each(['key', 'delta'])("no member's deltas are drawn on another's %s frame", async (type) => {
+  const call = await callOf('Ada', 'Bo', 'Cy');
+  const [, bo, cy] = call.callers;
+  const senders = () => bo.reports.map(({ member }) => member.name);
+  expect(await call.in.plays(await cy.track('send').pass({ type }))).toBe(true);
+  bo.tell({ type: 'expect', trackId: call.in.trackId, member: call.clients[0].room.self });
+  expect(await call.in.plays(await call.out.pass())).toBe(false);
+  expect([senders(), bo.keyFrameRequests]).toEqual([['Cy'], 1]);
+  expect(await call.in.plays(await call.out.pass({ type: 'key' }))).toBe(true);
   expect(await call.in.plays(await call.out.pass())).toBe(true);
+  expect(senders()).toEqual(['Cy', 'Ada']);
 });
 
 test('a vacated track takes a new sender from its first key frame, until one is expected', async () => {

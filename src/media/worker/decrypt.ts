@@ -46,8 +46,8 @@ export function decryptStep(
   // a piece of a frame that has been played can arrive as if it were a whole one.
   const playedTimestamps = new Float64Array(TIMESTAMPS_KEPT).fill(NaN);
   let hasGap = false;
-  /** Whose key frame the decoder last had. */
-  let pictured: string | undefined;
+  /** Whose video the decoder last had. */
+  let pictured: Member | undefined;
   let requestedAt = -Infinity;
   /** The codec of the latest frame, as far as is known. */
   let framing: Framing | undefined;
@@ -75,6 +75,13 @@ export function decryptStep(
     const owner = track.isReused ? track.expected : track.member;
     if (!owner || owner.fingerprint === member.fingerprint) return;
     throw new Refusal('wrong-sender', `it comes from ${describeMember(member)}`, member);
+  }
+
+  /** A delta frame is drawn on the last picture, which would then be shown as its sender's. */
+  function mayDrawOnPicture({ id, fingerprint }: Member): boolean {
+    if (track.isReused) return pictured?.id === id;
+    // On a connection that outlives a seat, the same stream goes on under a new id.
+    return !pictured || pictured.fingerprint === fingerprint;
   }
 
   function noteSender(member: Member): void {
@@ -111,11 +118,12 @@ export function decryptStep(
         track.repeats++;
         return false;
       }
-      if (type === 'key') pictured = stream.member.id;
-      // Or the last sender's picture would be shown as this one's.
-      if (type === 'delta' && track.isReused && pictured !== stream.member.id) {
-        mendGap(false, true);
-        return false;
+      if (type !== undefined) {
+        if (type !== 'key' && !mayDrawOnPicture(stream.member)) {
+          mendGap(false, true);
+          return false;
+        }
+        pictured = stream.member;
       }
       noteSender(stream.member);
       if (type !== undefined) mendGap(type === 'key', followsGap);
