@@ -180,6 +180,8 @@ export class Roll {
   }
 
   #receive({ from, data, isPrivate }: RoomMessage): void {
+    // Its first word is a question, unless that went out under an epoch without this member.
+    const mayHaveAsked = !isPrivate && !this.#others.has(from.id);
     const other = this.#acquaintance(from);
     if (!other) return;
     if (!other.allowance.take()) {
@@ -189,7 +191,7 @@ export class Roll {
     const signal = decodeSignal(data);
     if (signal?.type === 'presence') {
       // The answer goes ahead of any offer that the change leads to.
-      if (signal.asks && (this.#own || isPrivate)) this.#tell(from, false);
+      if ((signal.asks || mayHaveAsked) && (this.#own || isPrivate)) this.#tell(from, false);
       if (!other.presence && !signal.presence) return;
       other.presence = signal.presence;
       this.#noteChange();
