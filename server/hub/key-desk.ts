@@ -132,9 +132,8 @@ export class KeyDesk {
       latest.answersLeft = 2;
       occupant.send({ type: 'challenge', challenge: latest.challenge });
     }
-    for (const other of this.#unanswered.get(occupant) ?? []) {
-      if (!other.hasLeft) this.#offerOne(occupant, other);
-    }
+    for (const [other, { openingsOwed }] of occupant.views)
+      if (openingsOwed) this.#offerOne(occupant, other);
     this.#unanswered.delete(occupant);
   }
 
@@ -176,7 +175,8 @@ export class KeyDesk {
     checkSize(opening);
     const view = officer.views.get(owner);
     if (view?.openingsOwed) {
-      if (--view.openingsOwed === 0) this.#unanswered.get(officer)?.delete(owner);
+      view.openingsOwed--;
+      this.#unanswered.get(officer)?.delete(owner);
     } else if (view?.openingsAllowed) {
       view.openingsAllowed--;
     } else {

@@ -73,10 +73,7 @@ export class Seating {
 
   /** `hadStay` says that another relay, or this one before a restart, knew the seat. */
   arrive(occupant: Occupant, hadStay: boolean): void {
-    const { clock, limits } = this.#parts.environment;
-    // Only just after a restart can the relay have missed who was here first.
-    const isYoung = clock.now() - this.#openedAt < limits.awayTimeoutMs + RETURN_MS;
-    if ((isYoung && occupant.company.length > 0) || occupant.join.claimsHost)
+    if ((this.#isYoung && occupant.company.length > 0) || occupant.join.claimsHost)
       this.#standing.add(occupant);
     if (hadStay) this.#returning.add(occupant);
     this.setAside(occupant);
@@ -148,6 +145,12 @@ export class Seating {
     if (this.tables.length > 1) this.#merging.proceed();
     this.#dropEmptyTables();
     this.#vetting.sendQuestions();
+  }
+
+  /** Only just after a restart can the relay have missed who was here first. */
+  get #isYoung(): boolean {
+    const { clock, limits } = this.#parts.environment;
+    return clock.now() - this.#openedAt < limits.awayTimeoutMs + RETURN_MS;
   }
 
   #dropEmptyTables(): void {
@@ -222,7 +225,7 @@ export class Seating {
       return false;
 
     const obstacles = vetting.obstacles([occupant], seats);
-    if (this.endRetired(obstacles) && occupant.hasLeft) return true;
+    if (this.endRetired(obstacles)) return occupant.hasLeft;
     const hasStanding = this.#standing.has(occupant);
     const own = obstacles.filter(({ by, of }) => by === occupant || of === occupant);
     // A newcomer that has read a notice may refuse a seat which its table is about to put out.
@@ -248,12 +251,12 @@ export class Seating {
 
   /** A seat may have ended just before a restart, unknown to its member. It then needs a new card. */
   endRetired(obstacles: readonly Obstacle[]): boolean {
-    const retired = obstacles.filter(
-      // An old member cannot say why it refuses a seat.
-      ({ by, of, verdict }) =>
-        this.#returning.has(of) &&
-        (verdict === 'retired' || (by.isOld && by.isKeyed && !of.isKeyed && isRefusal(verdict))),
-    );
+    // An old member cannot say why it refuses a seat.
+    const mayBeRetired = ({ by, of, verdict }: Obstacle): boolean =>
+      by.isOld
+        ? isRefusal(verdict) && (this.#isYoung || (by.isKeyed && !of.isKeyed))
+        : verdict === 'retired';
+    const retired = obstacles.filter((it) => this.#returning.has(it.of) && mayBeRetired(it));
     for (const { of } of retired)
       this.#parts.evict(of, CLOSE.expired, 'the others saw this seat end');
     return retired.length > 0;

@@ -234,13 +234,30 @@ test('a member whose seat ended unheard before a restart gets back in among old 
   await world.converge([ada, bo], 60_000);
 });
 
-test('an old newcomer who refuses everyone ends no seat that came back after a restart', async () => {
+test('an old newcomer who refuses everyone ends no seat that came back long before', async () => {
   const world = await World.create();
   const members = await world.gather('Ada', 'Bo');
   const ids = members.map(({ room }) => room.self.id);
   world.restartRelay();
-  await world.clock.advance(20_000);
+  await world.clock.advance(200_000);
   await world.join('Old', { hooks: { isOld: true }, admit: () => false });
   await world.converge(members);
   expect(members.map(({ room }) => room.self.id)).toEqual(ids);
+});
+
+test('a message that is sent again after a restart is not repeated to a reader on a new seat', async () => {
+  const world = await World.create();
+  const [ada, bo] = await world.gather('Ada', 'Bo');
+  ada.down = (frame) => (frame.type === 'acknowledge' ? [] : frame);
+  const sent = ada.room.send('once');
+  await world.clock.advance(100);
+  bo.inject({ type: 'acknowledge', accepted: 999 });
+  await world.clock.advance(3000);
+  ada.down = undefined;
+  world.restartRelay();
+  await world.finish(sent);
+  await world.converge([ada, bo]);
+  await world.finish(ada.room.send('next'));
+  await world.clock.advance(100);
+  expect(bo.texts).toEqual(['once', 'next']);
 });

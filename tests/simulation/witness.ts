@@ -38,7 +38,6 @@ export class Witness {
     };
     void client.joined.then(() => {
       if (!client.room) return;
-      client.sentBeforeJoining = new Set(this.#sent.keys());
       if (client.isIn) this.#noteEpoch(client, client.room.epoch);
       client.room.on('epoch', (epoch) => this.#noteEpoch(client, epoch));
       client.room.on(
@@ -57,6 +56,9 @@ export class Witness {
       gone: new Set(client.gone),
       hasFailed: false,
       roster: client.room.epoch.members,
+      company: this.#world.clients.filter(({ room }) =>
+        room?.epoch.members.some(({ id }) => id === client.room.self.id),
+      ),
     };
     this.#sent.set(labelOf(text), message);
     await this.track(client.room.send(text, { to }), () => (message.hasFailed = true));
@@ -103,19 +105,18 @@ export class Witness {
     for (const client of survivors) {
       const got = new Set(client.texts.map(labelOf));
       const { gap } = client.events;
-      for (const [label, { from, to, hasFailed, text, roster }] of this.#sent) {
+      for (const [label, { from, to, hasFailed, text, roster, company }] of this.#sent) {
         if (from === client || got.has(label) || !survivors.includes(from)) continue;
         const isThere = ({ id }) => client.ids.has(id);
         // A long message may begin before a newcomer's first epoch, and end in it.
         if (text.length > 1000 && !roster.some(isThere)) continue;
-        // A newcomer may be set aside as an epoch is being made, which it then never holds.
-        const isUnshown = !client.shown.has(epochOf.get(label)?.id);
-        if (isUnshown && client.sentBeforeJoining.has(label)) continue;
         const wasMeant = to
           ? client.ids.has(to) && !hasFailed && !mayLose
           : epochOf.get(label)?.members.some(isThere);
         const wasTold = gap.some((it) => !it.from || it.from.name === from.name);
-        ok(!wasMeant || (mayLose && wasTold), `${client.name} never got ${label}`);
+        // One who has yet to meet the sender may be set aside as the epoch is made, and never hold it.
+        const wasSetAside = !company.includes(client) && !client.shown.has(epochOf.get(label)?.id);
+        ok(!wasMeant || ((mayLose || wasSetAside) && wasTold), `${client.name} never got ${label}`);
       }
       if (!mayLose) equal(client.ids.size, 1, `${client.name} lost its id`);
     }

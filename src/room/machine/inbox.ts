@@ -57,11 +57,14 @@ export interface InboxParts {
 export class Inbox {
   readonly #parts: InboxParts;
   readonly #heard = new WeakMap<Card, Heard>();
+  /** How far each sender's messages to everyone were read, on this seat or an earlier one. */
+  readonly #reached: WeakMap<Card, number>;
   readonly #partial = new Set<Lane>();
   #partialBytes = 0;
 
-  constructor(parts: InboxParts) {
+  constructor(parts: InboxParts, former?: Inbox) {
     this.#parts = parts;
+    this.#reached = former ? former.#reached : new WeakMap();
   }
 
   receive(frame: FromRelay<'deliver'>, seatKeys: SeatKeys): void {
@@ -92,11 +95,13 @@ export class Inbox {
       (opened.missedEarlier || (burst.earlierSerial > 0 && roster.knewFormerSeatOf(card)));
     if (missedEarlier) announcer.gap(card, undefined);
     lane.next ??= missedEarlier ? burst.sequence : burst.firstSequence;
-    if (burst.isPrivate) lane.next = Math.max(lane.next, burst.firstSequence);
+    const least = burst.isPrivate ? burst.firstSequence : (this.#reached.get(card) ?? 0);
+    lane.next = Math.max(lane.next, least);
     burst.pieces.forEach((piece, i) => {
       const data = this.#assemble(lane, burst.sequence + i, piece);
       if (data) this.#take(epoch, card, { ...piece, data }, burst.isPrivate);
     });
+    if (!burst.isPrivate) this.#reached.set(card, lane.next);
   }
 
   /** A message whose sender has gone before its end is a gap. */

@@ -99,7 +99,9 @@ export class Refresh {
     if (oldWire && agreement.fruitlessSince < Infinity) return;
     const isWanted =
       (isOld && context.isDue(this.#pausedUntil)) ||
-      this.#waiters.some(({ kind }) => kind !== 'join' && (kind !== 'removal' || isSendable)) ||
+      // An epoch that waits for the app's policy may yet be the one that is waited for.
+      (latest.state !== 'undecided' &&
+        this.#waiters.some(({ kind }) => kind !== 'join' && (kind !== 'removal' || isSendable))) ||
       (!isExpired && context.isDue(this.#blockedSince + (oldWire ? 0 : UNASKED_MS)));
     if (!isWanted) return;
     this.askedAt = this.#lastAskedAt = this.#blockedSince = context.now;

@@ -79,7 +79,7 @@ export class Tenure {
     parts.outbox.endSeat();
     this.#inbox.prune(() => false);
     this.seat = new Seat(context, this.seat, isOldRelay);
-    this.#inbox = new Inbox(parts);
+    this.#inbox = new Inbox(parts, this.#inbox);
   }
 
   /** Plans the next connection, or returns the error that the room should close with. */
