@@ -19,9 +19,11 @@ export async function enterCall(page: Page, name: string): Promise<string> {
 function received(player: Locator, counter: string): Promise<number> {
   return player.evaluate(async (element: HTMLMediaElement, counter) => {
     const [track] = (element.srcObject as MediaStream | null)?.getTracks() ?? [];
+    // Over LiveKit a page is given a clone of the receiver's track.
+    const original = track?.original ?? track;
     const receiver = window.opened.connections
       .flatMap((connection) => connection.getReceivers())
-      .find((candidate) => candidate.track === track);
+      .find((candidate) => candidate.track === original);
     if (!receiver || element.paused || element.readyState < element.HAVE_CURRENT_DATA) return 0;
     const reports = [...(await receiver.getStats()).values()];
     return reports.find(({ type }) => type === 'inbound-rtp')?.[counter] ?? 0;

@@ -1,4 +1,8 @@
 declare global {
+  interface MediaStreamTrack {
+    /** The track that this is a clone of. */
+    original?: MediaStreamTrack;
+  }
   interface Window {
     /** All that the page has ever opened. */
     opened: { connections: RTCPeerConnection[]; tracks: MediaStreamTrack[]; sockets: WebSocket[] };
@@ -23,6 +27,11 @@ export function installProbes(): void {
     RTCPeerConnection: recording(RTCPeerConnection, window.opened.connections),
     WebSocket: recording(WebSocket, window.opened.sockets),
   });
+
+  const { clone } = MediaStreamTrack.prototype;
+  MediaStreamTrack.prototype.clone = function () {
+    return Object.assign(clone.call(this), { original: this });
+  };
 
   const { mediaDevices } = navigator;
   for (const name of ['getUserMedia', 'getDisplayMedia'] as const) {
