@@ -1,7 +1,8 @@
 // A page that wakes from a long sleep must not go back to a key that a leaver holds.
 import { expect, test } from 'vitest';
+import { followKeys } from '../../src/media/follow-keys.js';
 import { World } from '../support/world.js';
-import { Caller } from './caller.js';
+import { callOf } from './caller.js';
 import { Device, expectUnbroken } from './group-caller.js';
 
 /** Ada, Bo and Cy. Ada's timers stand still while she sleeps, and her socket dies. */
@@ -59,13 +60,21 @@ test.each([
 });
 
 test('nor does it under createCall, in the grace that follows a pause', async () => {
-  const { world, clients } = await roomWithSleeper();
-  const ada = new Caller(world, clients[0]);
-  const out = ada.track('send');
+  const { world, callers, out } = await callOf('Ada', 'Bo');
+  const [ada] = callers;
   await world.clock.advance(100);
   expect(await out.pass()).toBeDefined();
   ada.tell({ type: 'lease', validForMs: -60_000 });
   ada.tell({ type: 'pause' });
   ada.tell({ type: 'lease', validForMs: 30_000 });
   expect(await out.pass()).toBeUndefined();
+});
+
+test('a follower is told which epoch is allowed before it is given a lease', async () => {
+  const { world, clients } = await callOf('Ada', 'Bo');
+  const told = [];
+  const [allow, lease] = ['allow', 'lease'].map((name) => () => told.push(name));
+  followKeys(clients[0].room, { begin() {}, send() {}, pause() {}, close() {}, allow, lease });
+  await world.clock.advance(100);
+  expect(told).toEqual(['allow', 'lease']);
 });
