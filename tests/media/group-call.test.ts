@@ -427,3 +427,14 @@ test('a change that the rate limit drops is asked for again', async () => {
   await world.clock.advance(1000);
   expect(bo.call.callers[0].sources).toMatchObject({ camera: { muted: false }, screen: {} });
 });
+
+test('one who comes while every caller is away finds them once they are back', async () => {
+  const { world, devices } = await groupCallOf(['Ada', 'Bo']);
+  for (const { client } of devices) client.goOffline(world, 3000);
+  await world.clock.advance(100);
+  const cy = new Device(world, await world.join('Cy'));
+  const { seen } = watch(cy);
+  expect(cy.room.epoch.members).toHaveLength(1);
+  await world.clock.advance(10_000);
+  expect(seen.at(-1)).toBe('Ada,Bo');
+});

@@ -89,3 +89,14 @@ test('a silent relay is pinged at one deadline, and given up at a later one', ()
     [45_000, failure('connection-failed', 'does not answer')],
   ]);
 });
+
+test('a page that wakes gives up on a connection that has long been opening, and not on a new one', () => {
+  const { machine } = welcomed(1);
+  const loss = { error: new Error('cut'), retry: 'always' };
+  const typesAfter = (input, now) => machine.step(input, now).map(({ type }) => type);
+  machine.step({ type: 'lost', loss }, 0);
+  expect(typesAfter({ type: 'wake' }, 0)).toEqual(['fetchToken']);
+  expect(typesAfter({ type: 'token', token: NONE }, 0)).toEqual(['connect']);
+  expect(typesAfter({ type: 'wake' }, 1000)).toEqual([]);
+  expect(typesAfter({ type: 'wake' }, 10_000)).toEqual(['disconnect', 'fetchToken']);
+});

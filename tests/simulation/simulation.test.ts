@@ -11,6 +11,14 @@ const batches = Array.from({ length: Math.ceil(SCHEDULES / BATCH) }, (_, i) => [
   FIRST_SEED + Math.min(SCHEDULES, (i + 1) * BATCH) - 1,
 ]);
 
+// Rare schedules that have each shown a fault.
+test.each([2018, 2237, 2825, 3620, 5148, 6318, 6466, 6779])(
+  'schedule %i keeps every promise',
+  async (seed) => {
+    expect((await (await createSchedule(seed)).run()).epochs).toBeGreaterThan(0);
+  },
+);
+
 test.each(batches)(
   'schedules %i to %i keep every promise',
   async (first, last) => {

@@ -58,6 +58,7 @@ export class Roll {
   /** For each member that is away, when the relay said so. */
   readonly #awaySince = new Map<string, number>();
   readonly #retry: Alarm;
+  #members: readonly Member[];
   #own: Presence | undefined;
   /** Why the last announcement failed, if it did. */
   #failure: string | undefined;
@@ -66,9 +67,11 @@ export class Roll {
     this.#room = room;
     this.#clock = clock;
     this.#retry = new Alarm(clock);
+    this.#members = room.epoch.members;
     room.subscribe(TOPIC, (message) => this.#receive(message));
     room.on('leave', (event) => this.#noteLeave(event));
     room.on('join', ({ id }) => this.#noteReturn(id));
+    room.on('epoch', (epoch) => this.#noteEpoch(epoch));
     room.on('close', () => this.#close());
     room[OBSERVE]('gap', ({ from }) => this.#catchUp(from));
     room[OBSERVE]('presence', ({ member, away }) => {
@@ -180,8 +183,6 @@ export class Roll {
   }
 
   #receive({ from, data, isPrivate }: RoomMessage): void {
-    // Its first word is a question, unless that went out under an epoch without this member.
-    const mayHaveAsked = !isPrivate && !this.#others.has(from.id);
     const other = this.#acquaintance(from);
     if (!other) return;
     if (!other.allowance.take()) {
@@ -191,13 +192,20 @@ export class Roll {
     const signal = decodeSignal(data);
     if (signal?.type === 'presence') {
       // The answer goes ahead of any offer that the change leads to.
-      if ((signal.asks || mayHaveAsked) && (this.#own || isPrivate)) this.#tell(from, false);
+      if (signal.asks && (this.#own || isPrivate)) this.#tell(from, false);
       if (!other.presence && !signal.presence) return;
       other.presence = signal.presence;
       this.#noteChange();
     } else if (signal && isPrivate && other.presence && signal.visit === this.#own?.visit) {
       this.events.emit('signal', { from, signal });
     }
+  }
+
+  /** A roster that a stranger leads is another's, which this member's has joined. They heard nothing. */
+  #noteEpoch({ members }: RoomEvents['epoch']): void {
+    const hasMoved = !this.#members.some(({ id }) => id === members[0]?.id);
+    this.#members = members;
+    if (hasMoved) this.#announce(true);
   }
 
   #noteLeave({ member, reason }: RoomEvents['leave']): void {

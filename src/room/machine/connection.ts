@@ -16,6 +16,7 @@ import type { OldWire } from './old-wire.js';
 
 const TOKEN_MS = 120_000;
 const CONNECT_MS = 30_000;
+const STALLED_MS = 3000;
 /** A relay that is quiet for this long is pinged, and has `PATIENCE_MS` to answer. */
 const QUIET_MS = 30_000;
 const QUIET_WHILE_OWING_MS = 5000;
@@ -52,6 +53,12 @@ export class Connection {
 
   get isJoining(): boolean {
     return this.#phase === 'joining';
+  }
+
+  /** Whether a connection has been opening for so long that, after a sleep, a fresh one is quicker. */
+  get isStalled(): boolean {
+    const isOpening = this.#phase === 'connecting' || this.isJoining;
+    return isOpening && this.#context.now - this.#since > STALLED_MS;
   }
 
   /** Until when the relay's last frame vouches for the roster. */

@@ -140,6 +140,7 @@ export class Machine {
         tenure.disconnect(true);
         return;
       case 'wake':
+        if (connection.isStalled) tenure.disconnect(false);
         connection.connectAt(context.now);
         return;
       case 'abort':

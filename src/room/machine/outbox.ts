@@ -150,7 +150,10 @@ export class Outbox {
       const opening = pairs.takeOpening();
       const message = this.queue.next;
       try {
-        if (opening) {
+        if (opening && epoch.peerOf(opening.peer.seat) !== opening.peer) {
+          // The relay would drop it, and the seat may yet come back.
+          pairs.revoke(opening.peer);
+        } else if (opening) {
           const frame = {
             form: 'opening',
             to: opening.peer.seat,
