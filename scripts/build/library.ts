@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { announce } from '../support/commands.js';
-import { buildIfStale, filesUnder, mirrorFolder } from '../support/files.js';
+import { buildIfStale, filesUnder, mirrorFolder, writeAtomically } from '../support/files.js';
 import { fromRoot } from '../support/paths.js';
 import { runTool } from '../support/tools.js';
 import { entryPoints } from './entry-points.js';
@@ -47,6 +47,8 @@ export async function buildLibrary(): Promise<void> {
       try {
         await runTool('tsc', ['--project', 'tsconfig.build.json', '--outDir', scratch]);
         writeCommonJsEntries(scratch);
+        // Service files name the first release's command by its path.
+        writeAtomically(path.join(scratch, 'server/cli/main.js'), "import '../../cli/main.js';\n");
         for (const folder of sourceFolders) {
           mirrorFolder(fromRoot(scratch, folder), fromRoot('dist', folder));
         }

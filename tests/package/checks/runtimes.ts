@@ -16,6 +16,10 @@ test('npx pq-conclave relay serves the demo', async ({ relay, page }) => {
   await sharedCode([page], 1);
 });
 
+test("the command also runs from the first release's path", async ({ app }) => {
+  expect(await app.node(app.inPackage('dist/server/cli/main.js'), 'invite')).toMatch(/^conclave-/);
+});
+
 test('importing has no side effects', async ({ app }) => {
   const effectsOf = async (...modules) => JSON.parse(await app.node('side-effects.js', ...modules));
   expect(await effectsOf(...specifiers)).toEqual([]);
