@@ -1,5 +1,5 @@
 import type { Member, Room, RoomStream } from 'pq-conclave';
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { type ReactNode, type SubmitEvent, useCallback, useEffect, useState } from 'react';
 
 /** A file is received into memory. */
 const MAX_FILE_BYTES = 100_000_000;
@@ -75,8 +75,11 @@ export function Chat({ room, members, onError }: Props): ReactNode {
 
   const to = recipient?.id;
   const showSent = (text: string): void => add({ from: 'You', to: recipient?.name, text });
-  const sendText = (form: FormData): void => {
-    const text = form.get('text') as string;
+  // A form's `action` would clear the field later, and with it whatever was typed meanwhile.
+  const sendText = (event: SubmitEvent<HTMLFormElement>): void => {
+    event.preventDefault();
+    const text = new FormData(event.currentTarget).get('text') as string;
+    event.currentTarget.reset();
     room.send(text, { to }).then(() => showSent(text), onError);
   };
   const sendFile = (file: File): void => {
@@ -108,7 +111,7 @@ export function Chat({ room, members, onError }: Props): ReactNode {
           ))}
         </ol>
       </div>
-      <form action={sendText}>
+      <form onSubmit={sendText}>
         <input name="text" aria-label="Message" placeholder="Write a message" required />
         <button className="primary">Send</button>
       </form>
