@@ -34,12 +34,12 @@ const NAMES = [
   'bare-members',
 ];
 
-/** Lifts the wire's limit of 4,096 seats, and changes nothing else. */
+/** Lifts the wire's and the suite's limits of 4,096 seats, and changes nothing else. */
 const moreSeats: Plugin = {
   name: 'more-seats',
   setup(builder) {
-    builder.onLoad({ filter: /wire.limits\.ts$/ }, ({ path: file }) => ({
-      contents: readFileSync(file, 'utf8').replace('MAX_MEMBERS = 4096', 'MAX_MEMBERS = 16_384'),
+    builder.onLoad({ filter: /(wire.limits|group.suite)\.ts$/ }, ({ path: file }) => ({
+      contents: readFileSync(file, 'utf8').replace('_MEMBERS = 4096', '_MEMBERS = 16_384'),
       loader: 'ts',
     }));
   },
