@@ -35,6 +35,7 @@ function ourSteps(): Steps {
   const id = toHex(randomBytes(32));
   const members = [{ id, name: 'Ada', fingerprint: id }];
   engine.handle({ type: 'begin', epoch: { id, members, secret: randomBytes(64) } });
+  engine.handle({ type: 'lease', validForMs: 600_000 });
   engine.handle({ type: 'send', id, position: 0, lane: 1, validForMs: 600_000 });
   return {
     encrypt: engine.attach({ trackId: 0, direction: 'send', from: undefined }, () => undefined),
