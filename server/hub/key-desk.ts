@@ -57,21 +57,23 @@ export class KeyDesk {
    * Challenges the seats that are due, since one old sign of life shortens the life of every epoch.
    * Returns those that can be waited for no longer.
    */
-  renew({ seats, officers, witnesses, ageMs }: Table): Occupant[] {
+  renew({ seats, officers, witnesses, age }: Table): Occupant[] {
     const now = this.#environment.clock.now();
     const roomAgeMs = roomAgeOf(seats);
     const eighthMs = roomAgeMs / 8;
     // For a seat that has not signed its nonce, a keeper inherits the last one's oldest sign of life.
     const [keeper] = officers.sitting;
     const unproven =
-      keeper && ageMs > 3 * eighthMs ? seats.filter((it) => !it.seatKey?.provenTo.has(keeper)) : [];
+      keeper && age.ms > 3 * eighthMs
+        ? seats.filter((it) => !it.seatKey?.provenTo.has(keeper))
+        : [];
     const unasked = unproven.filter((it) => this.#challengedAt(it) === undefined);
     for (const it of unasked.slice(0, EARLY_CHALLENGES)) this.challenge(it, witnesses);
     for (const it of seats) if (this.isDue(it, roomAgeMs)) this.challenge(it, witnesses);
     const isLongAway = (it: Occupant): boolean => now - (it.awaySince ?? now) > BRIEF_ABSENCE_MS;
     return [
       ...seats.filter((it) => now - (this.#challengedAt(it) ?? now) > 3 * eighthMs),
-      ...(ageMs > 5 * eighthMs ? unproven.filter(isLongAway) : []),
+      ...(age.ms > 5 * eighthMs ? unproven.filter(isLongAway) : []),
     ];
   }
 

@@ -6,7 +6,8 @@ import { ATTEMPT_ID_BYTES } from '../../src/wire/limits.js';
 import { announceAttempt, announceDepartures, announceHandOver } from './announce.js';
 import { blame, strike, STRIKES_ALONE } from './blame.js';
 import { Board } from './board.js';
-import { type KeyDesk, MAX_WITNESSES, roomAgeOf } from './key-desk.js';
+import { EpochAge } from './epoch-age.js';
+import { type KeyDesk, MAX_WITNESSES } from './key-desk.js';
 import { keyedOrAll, Lineup } from './lineup.js';
 import type { Occupant } from './occupant.js';
 import { Officers } from './officers.js';
@@ -48,8 +49,7 @@ export class Table {
   /** In roster order. */
   seats: readonly Occupant[] = [];
   readonly officers: Officers;
-  /** Of the oldest sign of life behind the latest epoch, as far as its keeper can be believed. */
-  ageMs = 0;
+  readonly age: EpochAge;
   readonly board = new Board();
   readonly #parts: TableParts;
   readonly #alarm: Alarm;
@@ -62,15 +62,13 @@ export class Table {
   readonly #needs = new Set<'join' | 'refresh' | 'departure' | 'retry'>();
   #announceAt = Infinity;
   #failures = 0;
-  /** When an epoch last rested on every seat's own word. */
-  #provenAt: number;
   /** How many of the seats take no hand-over. */
   #strictSeats = 0;
 
   constructor(parts: TableParts) {
     this.#parts = parts;
     this.officers = new Officers(parts.keys);
-    this.#provenAt = parts.environment.clock.now();
+    this.age = new EpochAge(parts.environment.clock);
     this.#alarm = new Alarm(parts.environment.clock);
     this.#pace = new Pace(parts.environment);
   }
@@ -380,22 +378,12 @@ export class Table {
       occupant.isKeyed = true;
       if (occupant !== keeper) occupant.introduce(keeper);
     }
-    this.#noteAge(lineup, keeper, hand.ageMs);
+    this.age.noteHandOver(lineup, keeper, hand.ageMs);
     announceHandOver(lineup, new Set(holders), hand);
     post.open(lineup, holders);
     post.awaitMedia(lineup);
     this.#announceAt = 0;
     this.#end(lineup, 'epoch');
-  }
-
-  /** A keeper that overstates the age must neither stop the room for good, nor have a seat ended. */
-  #noteAge({ roster }: Lineup, keeper: Occupant, claimedMs: number): void {
-    const now = this.#parts.environment.clock.now();
-    const eighthMs = roomAgeOf(roster) / 8;
-    if (roster.every((it) => it === keeper || it.seatKey?.provenTo.has(keeper)))
-      this.#provenAt = now;
-    this.ageMs = Math.min(claimedMs, now - this.#provenAt + 3 * eighthMs);
-    if (claimedMs > 6 * eighthMs) keeper.pulse.noteLate();
   }
 
   #end(lineup: Lineup, outcome: AttemptOutcome): void {
@@ -404,7 +392,7 @@ export class Table {
     const durationMs = this.#pace.end(outcome === 'epoch');
     if (outcome === 'epoch') {
       this.#failures = 0;
-      if (!lineup.keeper) [this.ageMs, this.#provenAt] = [0, environment.clock.now()];
+      if (!lineup.keeper) this.age.noteWholeRing();
       for (const occupant of lineup.ring) {
         occupant.contributedIn = lineup.serial;
         if (occupant.wish === 'ring' && !this.#needs.has('refresh')) occupant.wish = undefined;

@@ -41,9 +41,13 @@ export function namesHost(member: Occupant, seat: Occupant): boolean {
   return member.views.get(seat)?.verdict === 'host';
 }
 
+function hasRules({ table }: Occupant): boolean {
+  return (table?.board.notices.length ?? 0) > 0;
+}
+
 /** One that would bring another table's rules along is asked too, or they could put the others out. */
-function wantsSay({ join, table }: Occupant, other: Occupant): boolean {
-  return join.vets || (other.table !== undefined && (table?.board.notices.length ?? 0) > 0);
+function wantsSay(judge: Occupant, other: Occupant): boolean {
+  return judge.join.vets || (other.table !== undefined && hasRules(judge));
 }
 
 export class Vetting {
@@ -104,8 +108,8 @@ export class Vetting {
     const isHeard = (it: Occupant): boolean =>
       it.countsAsPresentAt(this.#clock.now()) && !it.pulse.hasBeenSilentFor(SILENT_MS);
     const weigh = (by: Occupant, subjects: readonly Occupant[], isHost = false): void => {
-      const hasRules = (by.table?.board.notices.length ?? 0) > 0;
-      if (!by.join.vets && !hasRules && by.qualms.size === 0 && this.claimants.size === 0) return;
+      if (!by.join.vets && !hasRules(by) && by.qualms.size === 0 && this.claimants.size === 0)
+        return;
       for (const of of subjects) {
         if (of === by || (of.table && of.table === by.table)) continue;
         const verdict = this.verdictOf(by, of);
