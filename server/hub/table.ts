@@ -1,20 +1,21 @@
 import { concat, uint32 } from '../../src/base/bytes.js';
 import { Alarm } from '../../src/base/clock.js';
-import { CLOSE, type CloseCode } from '../../src/wire/close-codes.js';
-import type { Answer, FromMember } from '../../src/wire/frames.js';
+import type { CloseCode } from '../../src/wire/close-codes.js';
+import type { Answer } from '../../src/wire/frames.js';
 import { ATTEMPT_ID_BYTES } from '../../src/wire/limits.js';
-import { announceAttempt, announceDepartures, announceHandOver } from './announce.js';
-import { blame, strike, STRIKES_ALONE } from './blame.js';
+import { announceAttempt, announceDepartures } from './announce.js';
 import { Board } from './board.js';
 import { EpochAge } from './epoch-age.js';
 import { type KeyDesk, MAX_WITNESSES } from './key-desk.js';
-import { keyedOrAll, Lineup } from './lineup.js';
+import { keyByDone } from './keying.js';
+import { Lineup } from './lineup.js';
 import type { Occupant } from './occupant.js';
 import { Officers } from './officers.js';
 import { Pace } from './pace.js';
 import type { PostOffice } from './post-office.js';
+import { Referee } from './referee.js';
 import { chooseRing, MAX_RING_SIZE, reordered, withoutNewcomers } from './ring-choice.js';
-import { Round } from './round.js';
+import type { Round } from './round.js';
 import { type AttemptOutcome, type HubEnvironment } from './types.js';
 
 /** A departure is announced with the next epoch, or after this long. */
@@ -41,9 +42,8 @@ export interface TableParts {
 }
 
 /**
- * One roster and its attempts. A room has one table, unless its members cannot agree on who belongs.
- * A strict attempt runs until its round has every answer. Any other has a short deadline, and what
- * follows a late one is left to the keeper alone.
+ * One roster, and which attempt it needs next. A room has one table, unless its members cannot agree
+ * on who belongs.
  */
 export class Table {
   /** In roster order. */
@@ -54,7 +54,8 @@ export class Table {
   readonly #parts: TableParts;
   readonly #alarm: Alarm;
   readonly #pace: Pace;
-  #round: Round | undefined;
+  /** Of the running attempt. */
+  #referee: Referee | undefined;
   #latest: Lineup | undefined;
   /** Rings of the whole roster that were cut short, which some members may yet finish. */
   #cutShort: Lineup[] = [];
@@ -93,12 +94,12 @@ export class Table {
 
   /** A strict round must have every answer before anyone is judged by it. */
   get isGathering(): boolean {
-    return this.#round?.lineup.isStrict === true;
+    return this.#referee?.lineup.isStrict === true;
   }
 
   /** Whether no attempt is running or needed. */
   get isSettled(): boolean {
-    return !this.#round && this.#needs.size === 0;
+    return !this.#referee && this.#needs.size === 0;
   }
 
   /** For a table that was read from a journal, once its seats are back. */
@@ -123,7 +124,7 @@ export class Table {
     this.#strictSeats -= Number(occupant.join.needsEveryone);
     this.officers.forget(occupant);
     occupant.table = undefined;
-    this.#round?.forget(occupant);
+    this.#referee?.round.forget(occupant);
     if (occupant.isKeyed || this.#latest?.holds(occupant)) this.#needs.add('departure');
     this.#announceAt = 0;
   }
@@ -148,7 +149,7 @@ export class Table {
       occupant.wish = undefined;
       this.#needs.add('retry');
     }
-    if (!occupant.isKeyed && !this.#round?.lineup.holds(occupant)) this.#needs.add('join');
+    if (!occupant.isKeyed && !this.#referee?.lineup.holds(occupant)) this.#needs.add('join');
   }
 
   retry(): void {
@@ -157,23 +158,19 @@ export class Table {
 
   /** Returns whether the round has all that it was waiting for. Throws a Violation out of turn. */
   record(occupant: Occupant, answer: Answer): boolean {
-    const round = this.#round;
-    const isCurrent = round?.lineup.serial === answer.serial && round.number === answer.round;
-    if (!isCurrent || !round.awaited.has(occupant)) {
-      return this.#recordStale(occupant, answer);
-    }
-    round.record(occupant, answer);
-    const { lineup } = round;
-    if (answer.type === 'done' && !lineup.keeper) this.#noteDone(lineup, occupant);
-    if (answer.type === 'hand') this.#handOver(lineup, occupant, answer);
-    if (answer.type === 'object' && !lineup.isStrict) this.#heedObjection(lineup, occupant, answer);
-    return round.awaited.size === 0 || this.#round !== round;
+    const referee = this.#referee;
+    if (!referee?.awaits(occupant, answer)) return this.#recordStale(occupant, answer);
+    const outcome = referee.record(occupant, answer);
+    if (outcome) this.#end(referee, outcome);
+    return outcome !== undefined || referee.round.awaited.size === 0;
   }
 
   /** Does whatever the present state calls for. */
   proceed(): void {
     const { clock } = this.#parts.environment;
-    if (this.#round) this.#tend(this.#round);
+    const referee = this.#referee;
+    const outcome = referee?.tend(this.#needs.has('departure'));
+    if (referee && outcome) this.#end(referee, outcome);
     if (this.seats.length === 0) {
       this.stop();
       return;
@@ -181,14 +178,14 @@ export class Table {
     const { isStrict } = this;
     if (isStrict) this.officers.dismiss(() => true);
     else this.officers.choose(this.seats, this.#pace.fruitless < FRUITLESS_WITH_READY);
-    if (!this.#round && this.#needs.size > 0 && this.#pace.resumesAt <= clock.now())
+    if (!this.#referee && this.#needs.size > 0 && this.#pace.resumesAt <= clock.now())
       this.#begin(isStrict);
     for (const officer of this.officers.sitting) this.officers.offerTo(officer);
     if (this.#announceAt <= clock.now()) {
       const delayMs = isStrict ? 0 : ANNOUNCE_MS;
       this.#announceAt = announceDepartures(this.seats, clock.now() - delayMs) + delayMs;
     }
-    const due = [this.#announceAt, this.#round ? this.#pace.deadline : this.#pace.resumesAt];
+    const due = [this.#announceAt, this.#referee ? this.#pace.deadline : this.#pace.resumesAt];
     const wakeAt = Math.min(...due.filter((time) => time > clock.now()));
     if (wakeAt === Infinity) this.#alarm.clear();
     else this.#alarm.set(wakeAt - clock.now(), () => this.#parts.wake());
@@ -198,21 +195,14 @@ export class Table {
     this.#alarm.clear();
   }
 
-  /** For a ring of the whole roster. */
-  #noteDone(lineup: Lineup, occupant: Occupant): void {
-    this.#parts.post.open(lineup, [occupant]);
-    if (lineup.isStrict || !keyedOrAll(lineup.ring).includes(occupant)) return;
-    // It has everyone's confirmation, so the others hold the key too, even if their word is lost.
-    // One that a later attempt has left out must come back in as a newcomer does.
-    for (const it of lineup.ring)
-      it.isKeyed ||= it.table === this && it.known === lineup && this.#latest?.holds(it) === true;
-  }
-
   #recordStale(occupant: Occupant, answer: Answer): boolean {
     occupant.flow.countRequest();
     const finished =
       answer.type === 'done' && this.#cutShort.find(({ serial }) => serial === answer.serial);
-    if (finished && finished.holds(occupant)) this.#noteDone(finished, occupant);
+    if (finished && finished.holds(occupant)) {
+      this.#parts.post.open(finished, [occupant]);
+      keyByDone(finished, occupant, this.#latest);
+    }
     // A complaint in round 0 says that a hand-over did not open.
     if (answer.type !== 'complain' || answer.serial !== occupant.known?.serial) return false;
     if (this.#pace.heedsComplaintOf(occupant)) occupant.known.keeper?.noteLate();
@@ -231,7 +221,7 @@ export class Table {
     const { keeper } = lineup;
     this.#needs.clear();
     this.#parts.post.tellOfMissed(lineup);
-    this.#round = new Round(lineup, 1);
+    this.#referee = new Referee(lineup, this, this.#parts, this.#pace);
     this.#pace.begin(lineup, keeper ? this.officers.offerAll(keeper, (it) => lineup.holds(it)) : 0);
     this.#pace.spend(announceAttempt(lineup));
   }
@@ -265,147 +255,38 @@ export class Table {
     return undefined;
   }
 
-  #tend(round: Round): void {
-    const { lineup, awaited } = round;
-    const isLate = this.#parts.environment.clock.now() >= this.#pace.deadline;
-    if (lineup.isStrict) {
-      for (const it of awaited) {
-        if (isLate) this.#parts.evict(it, CLOSE.late, `no answer in round ${round.number}`);
-        else if (this.#pace.hasGivenUpOn(it))
-          this.#parts.evict(it, CLOSE.expired, 'the ring needs every seat');
-      }
-    } else if (round.hasLostMember || (this.#needs.has('departure') && lineup.ring.length > 1)) {
-      this.#end(lineup, 'departure');
-      return;
-    } else if (awaited.size > 0 && (isLate || [...awaited].some(({ link }) => !link))) {
-      for (const it of awaited) if (isLate) it.noteLate();
-      const [keeper] = lineup.ring;
-      if (lineup.ring.length > 1 || !keeper?.link || this.#isReplaceable(keeper)) {
-        this.officers.dismiss((it) => awaited.has(it));
-        // Only the last word is missing, so those who have given theirs hold the key.
-        const isAgreed = !lineup.keeper && round.count('done') === round.answers.size;
-        for (const it of round.answers.keys()) it.isKeyed ||= isAgreed;
-        this.#end(lineup, 'late');
-      }
-      return;
-    }
-    if (awaited.size === 0) this.#closeRound(round);
-  }
-
-  /** A late keeper goes on, unless another can do better. */
-  #isReplaceable(keeper: Occupant): boolean {
-    const { seats, officers } = this;
-    const isWorking = this.#pace.isStillWorking(keeper);
-    return keyedOrAll(seats).some(
-      (it) => it !== keeper && (!isWorking || officers.isReady(it, seats)) && it.isResponsive,
-    );
-  }
-
-  #closeRound(round: Round): void {
-    const { lineup, number, answers } = round;
-    if (round.count('object') > 0) {
-      this.#end(lineup, 'objection');
-      this.#parts.objected(this, round);
-      return;
-    }
-    // Only those who remain count. Members that share an epoch must count as keyed even if all the
-    // keyed have left, since an old member would refuse one who was set aside and came back.
-    const isVouchedFor =
-      !lineup.keeper &&
-      keyedOrAll([...answers.keys()]).some((it) => answers.get(it)?.type === 'done');
-    for (const occupant of answers.keys()) occupant.isKeyed ||= isVouchedFor;
-
-    if (round.hasLostMember) {
-      this.#end(lineup, 'departure');
-    } else if (round.count('submit') === answers.size) {
-      this.#pace.spend(round.sendBundles());
-      this.#round = new Round(lineup, number + 1);
-      this.#pace.beginRound(lineup);
-    } else if (round.count('done') === answers.size) {
-      this.#end(lineup, 'epoch');
-    } else {
-      this.#fail(round);
-    }
-  }
-
-  #fail(round: Round): void {
-    const { lineup } = round;
-    if (!lineup.isStrict) {
-      for (const occupant of blame(round)) occupant.pulse.noteLate();
-    } else {
-      const worst = strike(round);
-      if (worst)
-        this.#parts.evict(worst, CLOSE.faulty, `blamed for ${worst.strikes} failed handshakes`);
-      if (worst) for (const occupant of lineup.ring) occupant.strikes = 0;
-      const lots =
-        this.#failures++ % 2 === 0
-          ? undefined
-          : this.#parts.environment.randomBytes(4 * this.seats.length);
-      this.seats = reordered(this.seats, lots);
-    }
-    this.#end(lineup, 'failure');
-  }
-
-  /** The room weighs refusals. What is left here is a keeper's doubt that a seat is alive. */
-  #heedObjection(lineup: Lineup, objector: Occupant, { verdicts }: FromMember<'object'>): void {
-    const doubted = new Set(
-      verdicts.flatMap(({ seat, verdict }) => (verdict === 'unproven' ? seat : [])),
-    );
-    const suspects =
-      objector === lineup.keeper ? this.seats.filter(({ seat }) => doubted.has(seat)) : [];
-    if (suspects.some(({ isKeyed }) => isKeyed) || verdicts.length === 0) objector.pulse.noteLate();
-    for (const it of suspects) {
-      it.seatKey?.provenTo.delete(objector);
-      if (++it.strikes < STRIKES_ALONE) this.#parts.keys.challenge(it, this.witnesses);
-      else
-        this.#parts.evict(
-          it,
-          it.isKeyed ? CLOSE.expired : CLOSE.faulty,
-          'it gave no fresh and valid seat key',
-        );
-    }
-    this.#end(lineup, 'objection');
-    if (suspects.some(({ isKeyed }) => isKeyed)) this.#pace.awaitSeatKeys();
-  }
-
-  #handOver(lineup: Lineup, keeper: Occupant, hand: FromMember<'hand'>): void {
-    const { post } = this.#parts;
-    // A seat that has been at another table meanwhile has seen a later attempt, and would refuse this one.
-    const holders = lineup.roster.filter(
-      ({ table, known }) => table === this && (known?.serial ?? 0) <= lineup.serial,
-    );
-    for (const occupant of holders) {
-      occupant.isKeyed = true;
-      if (occupant !== keeper) occupant.introduce(keeper);
-    }
-    this.age.noteHandOver(lineup, keeper, hand.ageMs);
-    announceHandOver(lineup, new Set(holders), hand);
-    post.open(lineup, holders);
-    post.awaitMedia(lineup);
-    this.#announceAt = 0;
-    this.#end(lineup, 'epoch');
-  }
-
-  #end(lineup: Lineup, outcome: AttemptOutcome): void {
+  #end({ lineup, round }: Referee, outcome: AttemptOutcome): void {
     const { roomId, environment } = this.#parts;
-    this.#round = undefined;
+    this.#referee = undefined;
     const durationMs = this.#pace.end(outcome === 'epoch');
     if (outcome === 'epoch') {
-      this.#failures = 0;
-      if (!lineup.keeper) this.age.noteWholeRing();
-      for (const occupant of lineup.ring) {
-        occupant.contributedIn = lineup.serial;
-        if (occupant.wish === 'ring' && !this.#needs.has('refresh')) occupant.wish = undefined;
-      }
-      for (const occupant of lineup.roster) {
-        occupant.strikes = 0;
-        if (occupant.wish && !this.#needs.has('refresh')) occupant.wish = 'missed';
-      }
-      if (this.seats.some((it) => !it.isKeyed)) this.#needs.add('join');
+      this.#noteEpoch(lineup);
     } else {
       this.#needs.add('retry');
       if (!lineup.keeper) this.#cutShort = [...this.#cutShort.slice(1 - CUT_SHORT_KEPT), lineup];
     }
     environment.observer.attemptEnded?.(roomId, outcome, lineup.roster.length, durationMs);
+    if (!lineup.isStrict) return;
+    if (outcome === 'objection') this.#parts.objected(this, round);
+    if (outcome === 'failure') {
+      const isShuffled = this.#failures++ % 2 === 1;
+      const lots = isShuffled ? environment.randomBytes(4 * this.seats.length) : undefined;
+      this.seats = reordered(this.seats, lots);
+    }
+  }
+
+  #noteEpoch(lineup: Lineup): void {
+    this.#failures = 0;
+    if (lineup.keeper) this.#announceAt = 0;
+    else this.age.noteWholeRing();
+    for (const occupant of lineup.ring) {
+      occupant.contributedIn = lineup.serial;
+      if (occupant.wish === 'ring' && !this.#needs.has('refresh')) occupant.wish = undefined;
+    }
+    for (const occupant of lineup.roster) {
+      occupant.strikes = 0;
+      if (occupant.wish && !this.#needs.has('refresh')) occupant.wish = 'missed';
+    }
+    if (this.seats.some((it) => !it.isKeyed)) this.#needs.add('join');
   }
 }
