@@ -1,6 +1,7 @@
 // Brings tables together again, as soon as nothing stands between them.
 import { entryOf } from '../../src/base/collections.js';
 import type { Occupant } from './occupant.js';
+import type { Reception } from './reception.js';
 import type { Seating } from './seating.js';
 import type { Table, TableParts } from './table.js';
 import { GRACE_MS, isRefusal, type Obstacle, type Vetting } from './vetting.js';
@@ -11,18 +12,21 @@ const TARGETS = 3;
 export class Merging {
   readonly #parts: TableParts;
   readonly #seating: Seating;
+  readonly #reception: Reception;
   readonly #vetting: Vetting;
   /** When each stopgap's seats were first put to the members who came back. */
   readonly #askedAt = new WeakMap<Table, number>();
 
-  constructor(parts: TableParts, seating: Seating, vetting: Vetting) {
+  constructor(parts: TableParts, seating: Seating, reception: Reception, vetting: Vetting) {
     this.#parts = parts;
     this.#seating = seating;
+    this.#reception = reception;
     this.#vetting = vetting;
   }
 
   proceed(): void {
     const seating = this.#seating;
+    if (seating.tables.length < 2) return;
     const ranked = seating.ranked.filter((it) => it.isResponsive);
     for (const table of seating.tables) {
       const senior = seating.seniorOf(table);
@@ -64,19 +68,19 @@ export class Merging {
   }
 
   #joinHost(guest: Occupant): void {
-    const seating = this.#seating;
-    if (seating.closeIfHostRefuses(guest) || !guest.isResponsive) return;
-    const table = seating.hostTableOf(guest);
+    if (this.#reception.closeIfHostRefuses(guest) || !guest.isResponsive) return;
+    const table = this.#reception.hostTableOf(guest);
     const isWithHost = this.#vetting.hostsOf([guest]).some((host) => host.table === guest.table);
     if (!table?.isResponsive || isWithHost) return;
     table.board.showTo(guest);
-    if (this.#vetting.obstacles([guest], table.seats).length === 0) seating.seat(guest, table);
+    if (this.#vetting.obstacles([guest], table.seats).length === 0)
+      this.#seating.seat(guest, table);
   }
 
   #obstacles(movers: readonly Occupant[], target: Table): Obstacle[] {
     for (const it of movers) target.board.showTo(it);
     const obstacles = this.#vetting.obstacles(movers, target.seats);
-    this.#seating.endRetired(obstacles);
+    this.#reception.endRetired(obstacles);
     return obstacles;
   }
 }

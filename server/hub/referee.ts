@@ -31,7 +31,9 @@ export class Referee {
 
   awaits(occupant: Occupant, { serial, round }: Answer): boolean {
     return (
-      serial === this.lineup.serial && round === this.round.number && this.round.awaited.has(occupant)
+      serial === this.lineup.serial &&
+      round === this.round.number &&
+      this.round.awaited.has(occupant)
     );
   }
 
@@ -68,7 +70,8 @@ export class Referee {
     } else if (awaited.size > 0 && (isLate || [...awaited].some(({ link }) => !link))) {
       for (const it of awaited) if (isLate) it.noteLate();
       const [keeper] = lineup.ring;
-      if (lineup.ring.length === 1 && keeper?.link && !this.#isReplaceable(keeper)) return undefined;
+      if (lineup.ring.length === 1 && keeper?.link && !this.#isReplaceable(keeper))
+        return undefined;
       this.#table.officers.dismiss((it) => awaited.has(it));
       keyByLateRound(round);
       return 'late';

@@ -7,12 +7,14 @@ import { type FromMember, type MemberFrame, relayFrames } from '../../src/wire/f
 import { MAX_MEMBERS } from '../../src/wire/limits.js';
 import { Disputes } from './disputes.js';
 import { KeyDesk } from './key-desk.js';
+import { Merging } from './merging.js';
 import { type Join, Occupant } from './occupant.js';
 import { toOldCloseCode } from './old-members.js';
 import { PermitDesk } from './permit-desk.js';
 import { PostOffice } from './post-office.js';
 import { Posting } from './posting.js';
 import { Presence } from './presence.js';
+import { Reception } from './reception.js';
 import { Seating } from './seating.js';
 import type { Table, TableParts } from './table.js';
 import { type HubEnvironment, type Link, Violation } from './types.js';
@@ -54,6 +56,8 @@ export class RelayRoom {
   readonly #keys: KeyDesk;
   readonly #vetting: Vetting;
   readonly #seating: Seating;
+  readonly #reception: Reception;
+  readonly #merging: Merging;
   readonly #disputes: Disputes;
   readonly #posting: Posting;
   readonly #presence: Presence;
@@ -89,6 +93,8 @@ export class RelayRoom {
       wake: () => this.#proceed(),
     };
     this.#seating = new Seating(parts, this.#vetting);
+    this.#reception = new Reception(parts, this.#seating, this.#vetting);
+    this.#merging = new Merging(parts, this.#seating, this.#reception, this.#vetting);
     this.#disputes = new Disputes(parts, this.#seating);
     this.#posting = new Posting(this.post, this.#occupants);
     this.#presence = new Presence(environment, this.post);
@@ -361,7 +367,7 @@ export class RelayRoom {
     this.#soon.clear();
     if (this.size > 0) {
       for (const table of this.#seating.tables) this.#disputes.settle(table);
-      this.#seating.regroup();
+      this.#regroup();
       for (const table of this.#seating.tables) table.proceed();
       this.#posting.proceed();
       this.#permits.serve(this.#seating);
@@ -372,6 +378,14 @@ export class RelayRoom {
     this.#ticker.clear();
     this.#soon.clear();
     this.#onEmpty();
+  }
+
+  #regroup(): void {
+    this.#seating.dropEmptyTables();
+    this.#reception.proceed();
+    this.#merging.proceed();
+    this.#seating.dropEmptyTables();
+    this.#vetting.sendQuestions();
   }
 
   #tick(): void {
