@@ -5,6 +5,7 @@ import { CLOSE } from '../../src/wire/close-codes.js';
 import type { Verdict } from '../../src/wire/frames.js';
 import { STRIKES_ALONE } from './blame.js';
 import type { Occupant } from './occupant.js';
+import type { Probation } from './probation.js';
 import type { Round } from './round.js';
 import type { Seating } from './seating.js';
 import type { Table, TableParts } from './table.js';
@@ -22,12 +23,14 @@ interface Vote {
 export class Disputes {
   readonly #parts: TableParts;
   readonly #seating: Seating;
+  readonly #probation: Probation;
   /** When the first vote against each seat came. */
   readonly #openedAt = new Map<Occupant, number>();
 
-  constructor(parts: TableParts, seating: Seating) {
+  constructor(parts: TableParts, seating: Seating, probation: Probation) {
     this.#parts = parts;
     this.#seating = seating;
+    this.#probation = probation;
   }
 
   settle(table: Table): void {
@@ -88,6 +91,8 @@ export class Disputes {
         if (!by.isKeyed || !target.isKeyed) {
           const isNewer = by.isKeyed === target.isKeyed ? by.seat > target.seat : !by.isKeyed;
           this.#seating.setAside(isNewer ? by : target);
+        } else if (isRefusal(verdict) && this.#probation.isJunior(by, target)) {
+          this.#seating.setAside(by);
         } else if (
           isRefusal(verdict) &&
           ((hasVeto && !target.join.claimsHost) || namesHost(target, by))

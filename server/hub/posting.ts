@@ -2,17 +2,20 @@
 import { copyOf } from '../../src/base/bytes.js';
 import type { Occupant } from './occupant.js';
 import type { PostOffice } from './post-office.js';
+import type { Probation } from './probation.js';
 
 /** A notice's echo earns its poster more requests, so even an empty one must cost something. */
 const LEAST_NOTICE_BYTES = 4096;
 
 export class Posting {
   readonly #post: PostOffice;
+  readonly #probation: Probation;
   readonly #occupants: ReadonlyMap<number, Occupant>;
   readonly #waiting = new Map<Occupant, Uint8Array>();
 
-  constructor(post: PostOffice, occupants: ReadonlyMap<number, Occupant>) {
+  constructor(post: PostOffice, probation: Probation, occupants: ReadonlyMap<number, Occupant>) {
     this.#post = post;
+    this.#probation = probation;
     this.#occupants = occupants;
   }
 
@@ -34,7 +37,7 @@ export class Posting {
 
   #mayPost(poster: Occupant): boolean {
     const hasEpoch = poster.isKeyed || this.#post.latestSerialOf(poster) === poster.known?.serial;
-    return hasEpoch && poster.table !== undefined;
+    return hasEpoch && poster.table !== undefined && !this.#probation.holds(poster);
   }
 
   #pin(poster: Occupant, notice: Uint8Array): void {

@@ -14,6 +14,7 @@ import { PermitDesk } from './permit-desk.js';
 import { PostOffice } from './post-office.js';
 import { Posting } from './posting.js';
 import { Presence } from './presence.js';
+import { Probation } from './probation.js';
 import { Reception } from './reception.js';
 import { Seating } from './seating.js';
 import type { Table, TableParts } from './table.js';
@@ -55,6 +56,7 @@ export class RelayRoom {
   readonly #onEmpty: () => void;
   readonly #keys: KeyDesk;
   readonly #vetting: Vetting;
+  readonly #probation: Probation;
   readonly #seating: Seating;
   readonly #reception: Reception;
   readonly #merging: Merging;
@@ -92,11 +94,12 @@ export class RelayRoom {
       },
       wake: () => this.#proceed(),
     };
-    this.#seating = new Seating(parts, this.#vetting);
+    this.#probation = new Probation(this.#vetting);
+    this.#seating = new Seating(parts, this.#vetting, this.#probation);
     this.#reception = new Reception(parts, this.#seating, this.#vetting);
     this.#merging = new Merging(parts, this.#seating, this.#reception, this.#vetting);
-    this.#disputes = new Disputes(parts, this.#seating);
-    this.#posting = new Posting(this.post, this.#occupants);
+    this.#disputes = new Disputes(parts, this.#seating, this.#probation);
+    this.#posting = new Posting(this.post, this.#probation, this.#occupants);
     this.#presence = new Presence(environment, this.post);
     this.#permits = new PermitDesk(roomId, environment);
     this.#ticker = new Alarm(environment.clock);
@@ -384,6 +387,7 @@ export class RelayRoom {
     this.#seating.dropEmptyTables();
     this.#reception.proceed();
     this.#merging.proceed();
+    this.#probation.proceed();
     this.#seating.dropEmptyTables();
     this.#vetting.sendQuestions();
   }

@@ -3,6 +3,7 @@
 import { admits } from '../../src/wire/frames.js';
 import { roomAgeOf } from './key-desk.js';
 import type { Occupant } from './occupant.js';
+import type { Probation } from './probation.js';
 import { Table, type TableParts } from './table.js';
 import type { Vetting } from './vetting.js';
 
@@ -20,6 +21,7 @@ export class Seating {
   tables: readonly Table[] = [];
   readonly #parts: TableParts;
   readonly #vetting: Vetting;
+  readonly #probation: Probation;
   readonly #lobby = new Map<Occupant, Wait>();
   /** Seats that are never closed just for having come later. */
   readonly #standing = new WeakSet<Occupant>();
@@ -28,9 +30,10 @@ export class Seating {
   readonly #stopgaps = new WeakMap<Table, Table>();
   readonly #openedAt: number;
 
-  constructor(parts: TableParts, vetting: Vetting) {
+  constructor(parts: TableParts, vetting: Vetting, probation: Probation) {
     this.#parts = parts;
     this.#vetting = vetting;
+    this.#probation = probation;
     this.#openedAt = parts.environment.clock.now();
   }
 
@@ -97,7 +100,7 @@ export class Seating {
   }
 
   setAside(occupant: Occupant): void {
-    this.#noteStanding(occupant);
+    this.#noteMove(occupant);
     occupant.table?.remove(occupant);
     occupant.isKeyed = false;
     this.#lobby.set(occupant, {
@@ -145,14 +148,17 @@ export class Seating {
   }
 
   /** A key that was made while the members were away gives no claim against them. */
-  #noteStanding(occupant: Occupant): void {
-    if (occupant.isKeyed && !this.seniorOf(occupant.table)) this.#standing.add(occupant);
+  #noteMove(occupant: Occupant): void {
+    const { table, isKeyed } = occupant;
+    if (table && this.seniorOf(table))
+      this.#probation.begin(occupant, isKeyed ? table.board.notices : []);
+    else if (isKeyed && !this.#probation.holds(occupant)) this.#standing.add(occupant);
   }
 
   seat(occupant: Occupant, table: Table): void {
     const former = occupant.table;
     const notices = former && !this.seniorOf(former) ? former.board.notices : [];
-    this.#noteStanding(occupant);
+    this.#noteMove(occupant);
     if (occupant.isOld || this.#standing.has(occupant)) this.#stopgaps.delete(table);
     former?.remove(occupant);
     this.#lobby.delete(occupant);
@@ -160,6 +166,7 @@ export class Seating {
       const view = judge.marked.size > 0 ? judge.views.get(occupant) : undefined;
       if (view?.verdict === 'asked' || view?.verdict === 'undecided') view.hasVeto = true;
     }
+    this.#probation.noteSeated(occupant, table.seats);
     table.add(occupant);
     table.board.post(notices, table.seats);
     // A keeper would not trust a seat key that was signed long ago, while the seat waited.

@@ -67,9 +67,14 @@ export class Vetting {
     const known = judge.views.get(other)?.verdict;
     if (known) return known;
     if (judge.isOld || !(wantsSay(judge, other) || this.claimants.has(other))) return 'admitted';
+    this.ask(judge, other);
+    return 'asked';
+  }
+
+  /** Forgets what `judge` has said of `other`, until it answers. */
+  ask(judge: Occupant, other: Occupant): void {
     judge.judge(other, 'asked');
     entryOf(this.#questions, judge, () => []).push(other);
-    return 'asked';
   }
 
   /** Asks again what may have been answered on a connection that was lost. */

@@ -159,3 +159,37 @@ test('those who go back to waiting gain no claim when the members drop again', a
   await world.clock.advance(5000);
   for (const { events } of strangers) expect(events.close).toMatchObject([{ code: 'refused' }]);
 });
+
+test('a lock that is still on its way when the stopgap ends never shuts the members out', async () => {
+  for (const lateMs of [0, 100, 200, 300, 400, 600]) {
+    const world = await World.create();
+    const [ada] = await world.gather('Ada');
+    await cut(world, [ada], 5000);
+    // They are too slow for a ring, so they are handed the key and have no chance to object.
+    const hooks = { delayMs: () => 250 };
+    const [eve, cy] = [await world.join('Eve', { hooks }), await world.join('Cy', { hooks })];
+    await world.converge([eve, cy]);
+    await world.clock.runUntil(() => ada.room.status === 'secure', 30_000);
+    await world.clock.advance(lateMs);
+    const hadMet = namesIn(eve.room.epoch).includes('Ada');
+    eve.room.lock().catch(() => {});
+    await world.clock.advance(20_000);
+    expect([lateMs, ada.room.status, ada.room.locked]).toEqual([lateMs, 'secure', hadMet]);
+  }
+});
+
+test('a ban that is made at a stopgap comes along, and holds while its maker is away', async () => {
+  const world = await World.create();
+  const [ada, bo] = await world.gather('Ada', 'Bo');
+  await world.clock.advance(1000);
+  await cut(world, [ada, bo], 10_000);
+  const [cy, first] = [await world.join('Cy'), await world.join('Eve')];
+  await world.converge([cy, first]);
+  await world.finish(cy.room.remove(first.room.self.id, { ban: true }));
+  await world.converge([ada, bo, cy], 30_000);
+  await world.clock.advance(2000);
+  await cut(world, [cy], 10_000);
+  const eve = await world.join('Eve', { identity: first.identity });
+  expect(eve.joinError).toMatchObject({ reason: 'banned' });
+  await world.converge([ada, bo, cy], 30_000);
+});
