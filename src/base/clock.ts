@@ -9,11 +9,17 @@ export interface Clock {
 // The monotonic clock may stop while a device sleeps, and the wall clock may be set back. Adding
 // the largest lead seen counts sleep and ignores the setting back.
 let wallClockLead = -Infinity;
+/** How far the wall clock has been set back in all. Uncounted, that would hide as much later sleep. */
+let setBackMs = 0;
+/** The two clocks are read apart, and some browsers blur them. */
+const JITTER_MS = 1000;
 
 export const systemClock: Clock = {
   now(): number {
     const monotonic = performance.now();
-    wallClockLead = Math.max(wallClockLead, Date.now() - monotonic);
+    const lead = Date.now() + setBackMs - monotonic;
+    if (lead < wallClockLead - JITTER_MS) setBackMs += wallClockLead - lead;
+    wallClockLead = Math.max(wallClockLead, lead);
     return monotonic + wallClockLead;
   },
   after(delayMs: number, callback: () => void): () => void {
