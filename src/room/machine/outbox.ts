@@ -24,6 +24,7 @@ const MOST_FRAME_BYTES = 256 * 1024;
 /** More than all that a burst adds to its pieces, but for a signature or tags. */
 const BURST_OVERHEAD_BYTES = 512;
 const PIECE_OVERHEAD_BYTES = 14;
+const LEAST_PIECE_BYTES = 1024;
 
 /** A `send` frame that the relay has not acknowledged, and what it takes to undo it. */
 interface InFlight {
@@ -240,7 +241,9 @@ export class Outbox {
       LEAST_FRAME_BYTES,
       Math.min(MOST_FRAME_BYTES, window.bytesAt(this.#context.now) / 4),
     );
-    let room = Math.floor(Math.min(wanted, maxFrameBytes - proofBytes - BURST_OVERHEAD_BYTES));
+    // The relay names the limit, and may name one that leaves no room.
+    const most = Math.max(LEAST_PIECE_BYTES, maxFrameBytes - proofBytes - BURST_OVERHEAD_BYTES);
+    let room = Math.floor(Math.min(wanted, most));
     const pieces: Piece[] = [];
     const parts: InFlight['parts'][number][] = [];
     for (let message: Pending | undefined = first; message; message = this.queue.next) {

@@ -114,8 +114,11 @@ export class Roster {
       openCard(this.#credentials.invite.cardKey, sealed, this.#isOldRelay ? undefined : details);
     const nonce = card && toHex(card.nonce);
     const peer = card && nonce && !this.#nonces.has(nonce) ? { seat, card } : undefined;
-    if (peer && nonce) this.#nonces.add(nonce);
-    this.#spareCards.delete(id);
+    if (peer && nonce) {
+      this.#nonces.add(nonce);
+      // A card that gets no seat stays spare, or it would come back with its past forgotten.
+      this.#spareCards.delete(id);
+    }
     this.#directory.set(seat, peer);
     return peer;
   }
