@@ -1,5 +1,5 @@
 import { concatAll, decodeText, NO_BYTES, wipe } from '../../base/bytes.js';
-import { entryOf } from '../../base/collections.js';
+import { entryOf, keepNewest } from '../../base/collections.js';
 import { ConclaveError, describeMember } from '../../base/errors.js';
 import type { Card } from '../../identity/cards.js';
 import {
@@ -12,6 +12,7 @@ import {
 import { KIND, MAX_MESSAGE_BYTES } from '../../messaging/kinds.js';
 import { openOldMessage } from '../../messaging/old-messages.js';
 import { admits, type FromRelay } from '../../wire/frames.js';
+import { MAX_MEMBERS } from '../../wire/limits.js';
 import type { Admission } from './admission.js';
 import type { Announcer } from './announcer.js';
 import type { Context } from './effects.js';
@@ -57,14 +58,17 @@ export interface InboxParts {
 export class Inbox {
   readonly #parts: InboxParts;
   readonly #heard = new WeakMap<Card, Heard>();
-  /** How far each sender's messages to everyone were read, on this seat or an earlier one. */
-  readonly #reached: WeakMap<Card, number>;
+  /**
+   * How far each sender's messages to everyone were read, on this seat or an earlier one. It goes by
+   * member id, since a relay can make the roster forget a card and open it again.
+   */
+  readonly #reached: Map<string, number>;
   readonly #partial = new Set<Lane>();
   #partialBytes = 0;
 
   constructor(parts: InboxParts, former?: Inbox) {
     this.#parts = parts;
-    this.#reached = former ? former.#reached : new WeakMap();
+    this.#reached = former ? former.#reached : new Map<string, number>();
   }
 
   receive(frame: FromRelay<'deliver'>, seatKeys: SeatKeys): void {
@@ -95,13 +99,16 @@ export class Inbox {
       (opened.missedEarlier || (burst.earlierSerial > 0 && roster.knewFormerSeatOf(card)));
     if (missedEarlier) announcer.gap(card, undefined);
     lane.next ??= missedEarlier ? burst.sequence : burst.firstSequence;
-    const least = burst.isPrivate ? burst.firstSequence : (this.#reached.get(card) ?? 0);
+    const { id } = card.member;
+    const least = burst.isPrivate ? burst.firstSequence : (this.#reached.get(id) ?? 0);
     lane.next = Math.max(lane.next, least);
     burst.pieces.forEach((piece, i) => {
       const data = this.#assemble(lane, burst.sequence + i, piece);
       if (data) this.#take(epoch, card, { ...piece, data }, burst.isPrivate);
     });
-    if (!burst.isPrivate) this.#reached.set(card, lane.next);
+    if (burst.isPrivate) return;
+    this.#reached.delete(id);
+    keepNewest(this.#reached.set(id, lane.next), 2 * MAX_MEMBERS);
   }
 
   /** A message whose sender has gone before its end is a gap. */

@@ -129,25 +129,36 @@ export class Outbox {
     }
   }
 
-  /** For old members. It needs no sendable epoch: a notice tells a leaver nothing that the invite does not. */
-  sendNotice(epoch: LiveEpoch, notice: Uint8Array): boolean {
-    if (!this.#hasRoom) return false;
-    // It overtakes these, so they need later numbers.
-    for (const it of this.queue.begun)
-      if (!it.receiver) Object.assign(it, { sequence: undefined, offset: 0, sealedOld: undefined });
-    const message = this.queue.create({ kind: KIND.notice, topic: NO_BYTES, data: copyOf(notice) });
+  /**
+   * For old members: a new notice, or one that the relay did not take. It needs no sendable epoch,
+   * since a notice tells a leaver nothing that the invite does not.
+   */
+  sendNotice(epoch: LiveEpoch, notice: Uint8Array | Pending): void {
+    const { queue } = this;
+    const message =
+      'kind' in notice
+        ? notice
+        : queue.create({ kind: KIND.notice, topic: NO_BYTES, data: copyOf(notice) });
+    // Under a later number, a message that may have arrived would arrive twice.
+    for (const it of [...queue.begun]) {
+      if (it === message) break;
+      if (it.receiver || it.sequence === undefined) continue;
+      const text =
+        'A notice overtook the message before the relay confirmed it. It may have arrived';
+      queue.settle(it, { error: new ConclaveError('not-delivered', text) });
+    }
+    queue.remove(message);
     try {
       this.#sendOld(epoch, message);
     } catch (error) {
       this.queue.settle(message, { error });
       throw error;
     }
-    return true;
   }
 
   flush(epoch: LiveEpoch): void {
     const pairs = this.#pairs;
-    while (pairs && this.#hasRoom) {
+    while (pairs && this.hasRoom) {
       const opening = pairs.takeOpening();
       const message = this.queue.next;
       try {
@@ -172,7 +183,7 @@ export class Outbox {
     }
   }
 
-  get #hasRoom(): boolean {
+  get hasRoom(): boolean {
     const { oldWire, window } = this.#connection;
     const limit = oldWire
       ? OLD_WINDOW_BYTES

@@ -45,9 +45,8 @@ export class PairKeys {
 
   /** Asks for a few of the wanted seat keys. The relay answers only for seats that are still there. */
   fetch(isThere: (peer: Peer) => boolean): void {
-    if (this.#wanted.size === 0) return;
     for (const peer of this.#pending) if (!isThere(peer)) this.#pending.delete(peer);
-    if (this.#pending.size > MAX_FETCHES / 2) return;
+    if (this.#wanted.size === 0 || this.#pending.size > MAX_FETCHES / 2) return;
     const seats: number[] = [];
     for (const peer of this.#wanted) {
       if (this.#pending.size === MAX_FETCHES) break;

@@ -51,7 +51,7 @@ export class RuleSharing {
 
   /** Whether old members have been sent every notice that this member holds. */
   get hasToldOldMembers(): boolean {
-    return this.#forOldMembers.length === 0;
+    return this.#forOldMembers.length === 0 && !this.#parts.outbox.queue.notice;
   }
 
   get hasToldEveryone(): boolean {
@@ -141,12 +141,11 @@ export class RuleSharing {
       if (this.#hasLostIssuer(epoch)) this.#parts.rules.issue();
     }
     if (!epoch.oldMember) this.#forOldMembers = [];
-    while (context.now < epoch.expiresAt) {
-      const notice = this.#forOldMembers.shift();
+    while (context.now < epoch.expiresAt && outbox.hasRoom) {
+      // One that was lost cannot wait for a sendable epoch, which may come only once it is heard.
+      const notice = outbox.queue.notice ?? this.#forOldMembers.shift();
       if (!notice) break;
-      if (outbox.sendNotice(epoch, notice)) continue;
-      this.#forOldMembers.unshift(notice);
-      break;
+      outbox.sendNotice(epoch, notice);
     }
     const notice = !connection.oldWire && !this.#awaitsEcho && this.#unposted();
     if (!notice) return;

@@ -1,6 +1,7 @@
 import { wipe } from '../../base/bytes.js';
 import { ConclaveError } from '../../base/errors.js';
 import type { Card } from '../../identity/cards.js';
+import { KIND } from '../../messaging/kinds.js';
 import type { Context, Outcome, Outgoing, Ticket } from './effects.js';
 import type { LiveEpoch } from './epochs.js';
 
@@ -37,6 +38,11 @@ export class SendQueue {
 
   get begun(): readonly Pending[] {
     return this.#lines[0];
+  }
+
+  /** A notice for old members that the relay did not take. */
+  get notice(): Pending | undefined {
+    return this.begun.find(({ kind }) => kind === KIND.notice);
   }
 
   /** The next to be sent. */
@@ -92,14 +98,19 @@ export class SendQueue {
     this.#lines[0].unshift(message);
   }
 
+  /** Takes a message out of line, wherever it stands. */
+  remove(message: Pending): void {
+    for (const line of this.#lines) {
+      const index = line.indexOf(message);
+      if (index >= 0) line.splice(index, 1);
+    }
+  }
+
   settle(message: Pending, outcome: Outcome): void {
     if (!this.#unsettled.delete(message)) return;
     this.#bytes -= message.data.length;
     wipe(message.data);
-    for (const line of 'error' in outcome ? this.#lines : []) {
-      const index = line.indexOf(message);
-      if (index >= 0) line.splice(index, 1);
-    }
+    if ('error' in outcome) this.remove(message);
     if (message.ticket) this.#context.emit({ type: 'settle', ticket: message.ticket, outcome });
   }
 
