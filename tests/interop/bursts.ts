@@ -109,8 +109,16 @@ export class Sequence {
   #next?: number;
   #start: Bytes = NOTHING;
 
-  /** Yields each message that the burst completes, and 'gap' wherever some are missing. */
-  *take({ sequence: first, firstSequence, isPrivate, pieces }: Burst): Generator<Piece | 'gap'> {
+  /**
+   * Yields each message that the burst completes, and 'gap' wherever some are missing.
+   * `sharedSince` is the serial of the first epoch that held both the sender and this member.
+   */
+  *take(burst: Burst, sharedSince = Infinity): Generator<Piece | 'gap'> {
+    const { sequence: first, firstSequence, earlierSerial, isPrivate, pieces } = burst;
+    if (this.#next === undefined && earlierSerial >= sharedSince) {
+      this.#next = first;
+      yield 'gap';
+    }
     if (this.#next === undefined || (isPrivate && firstSequence > this.#next))
       this.#next = firstSequence;
     for (const [i, piece] of pieces.entries()) {

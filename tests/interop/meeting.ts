@@ -1,25 +1,29 @@
 // Rooms on a real relay, in which the library meets second clients of wire version 2.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { createIdentity, createInvite, joinRoom } from 'pq-conclave';
 import { ringSuite } from 'pq-conclave/group';
-import { expect, onTestFinished, vi } from 'vitest';
-import { systemClock } from '../../src/base/clock.js';
+import { expect, onTestFinished } from 'vitest';
 import { eventually, startRelay } from '../relay/support/members.js';
 import { hex } from './notation.js';
 import { SecondClient } from './second-client.js';
+import { slowTheClock } from './slow-clock.js';
+import { tap } from './tap.js';
 
-const SLOWNESS = 100;
-
-/** The relay chooses rings by who is prompt. On a slow clock everyone is, however busy the machine. */
-function slowTheClock() {
-  const { after } = systemClock;
-  const [start, wallStart] = [performance.now(), Date.now()];
-  const now = () => start + (Date.now() - wallStart) / SLOWNESS;
-  vi.spyOn(performance, 'now').mockImplementation(now);
-  vi.spyOn(systemClock, 'now').mockImplementation(now);
-  vi.spyOn(systemClock, 'after').mockImplementation((ms, run) =>
-    after(Math.min(ms * SLOWNESS, 2 ** 31 - 1), run),
-  );
-  onTestFinished(() => void vi.restoreAllMocks());
+/** A relay whose port outlives it. */
+async function restartableRelay() {
+  const server = createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  let relay = await startRelay({ server });
+  return {
+    url: `ws://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    async restart() {
+      await relay.close();
+      relay = await startRelay({ server });
+    },
+  };
 }
 
 /** Waits until exactly these members share an epoch, other than the one with the id `after`. */
@@ -33,20 +37,30 @@ export const agree = (members, after?: string) =>
     return ids[0];
   });
 
-/** Seats a 'library' or a 'client' for each of `kinds`, in turn. So the first is the keeper. */
+/** Waits until a member has had exactly the messages with this data. */
+export const hears = (member, data: unknown[]) =>
+  eventually(() =>
+    expect(member.seat?.failure ?? member.messages.map((it) => it.data)).toEqual(data),
+  );
+
+/**
+ * Seats a 'library' or a 'client' for each of `kinds`, in turn. So the first is the keeper. With
+ * `isTapped`, each has a `link`.
+ */
 export async function meet(
   kinds: string,
-  { commitment = 'hash', isHosted = false, ...options } = {},
+  { commitment = 'hash', isHosted = false, isTapped = false, ...options } = {},
 ) {
-  slowTheClock();
-  const { url: relay } = await startRelay();
+  const clock = slowTheClock();
+  const relay = await restartableRelay();
   const suite = await ringSuite({ commitment });
   const host = await createIdentity();
   const invite = await createInvite({ suite, ...(isHosted && { host }), ...options });
 
   async function enter(kind: string, given = {}) {
+    const link = isTapped ? await tap(relay.url) : undefined;
     const common = {
-      relay,
+      relay: link?.url ?? relay.url,
       invite,
       name: kind,
       metadata: `the ${kind}'s claim`,
@@ -56,7 +70,7 @@ export async function meet(
     if (kind === 'client') {
       const client = new SecondClient({ ...common, identity: common.identity.export() });
       onTestFinished(() => client.seat.cut());
-      return client;
+      return Object.assign(client, { link });
     }
     const room = await joinRoom({ ...common, suite });
     onTestFinished(() => room.leave());
@@ -79,7 +93,7 @@ export async function meet(
         ),
       });
     });
-    return { room, id: room.self.id, messages, gaps, warnings, streams, send: room.send };
+    return { room, link, id: room.self.id, messages, gaps, warnings, streams, send: room.send };
   }
 
   const members = [];
@@ -87,5 +101,26 @@ export async function meet(
     members.push(await enter(kind, members.length === 0 ? { identity: host } : {}));
     await agree(members);
   }
-  return { members, enter };
+
+  /** Needs `isTapped`. Each member comes back as far as its link, and waits there for `letIn`. */
+  async function restart() {
+    for (const { link } of members) link.hold('join');
+    await relay.restart();
+    for (const { seat } of members.filter((it) => it.seat)) {
+      await eventually(() => expect(seat.closeCode).toBe(1012));
+      seat.connect();
+    }
+    await clock.runUntil(() => {
+      for (const { link } of members) expect(link.saw('join')).toHaveLength(2);
+    });
+  }
+
+  return { members, enter, clock, restart };
+}
+
+/** Resolves once the restarted relay has given this member a table. */
+export async function letIn({ link }) {
+  const { length } = link.saw('attempt');
+  link.release();
+  await eventually(() => expect(link.saw('attempt').length).toBeGreaterThan(length));
 }

@@ -5,15 +5,11 @@ import { failure } from '../support/failure.js';
 import { flipped } from '../support/hooks.js';
 import { seeded } from '../support/seeded.js';
 import { Sequence } from './bursts.js';
-import { agree, meet } from './meeting.js';
+import { agree, hears, meet } from './meeting.js';
 import { hex, join, NOTHING } from './notation.js';
 import { partsOf } from './streams.js';
 
 const { bytes, below, pick } = seeded('refusals');
-const hears = (member, texts) =>
-  eventually(() =>
-    expect(member.seat?.failure ?? member.messages.map(({ data }) => data)).toEqual(texts),
-  );
 
 /** A private message each way, so that both pair keys are open. */
 async function whisper() {

@@ -42,6 +42,8 @@ interface Attempt {
   isNew?: boolean;
   position: number;
   kemKeyAt(position: number): Bytes;
+  /** Called before this member sends its tag. */
+  onSecret?(secret: Bytes): void;
 }
 type Rounds<Result> = Generator<Submission, Result, Bundle>;
 
@@ -86,6 +88,7 @@ export function* runRing(attempt: Attempt): Ring {
   check(same(key, leftKey), 'all X XOR to zero');
 
   const secret = secretOf(keys);
+  attempt.onSecret?.(secret);
   const tagOf = (i: number) => P('confirm', H('confirm key', [secret]), i, NOTHING);
   const tags = yield* broadcast(attempt, tagOf(position));
   tags.forEach((tag, i) => check(same(tag, tagOf(i)), `member ${i} confirms the key`));

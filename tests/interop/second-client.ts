@@ -1,9 +1,10 @@
-// A second implementation of messages, streams and notices in wire version 2, on a SecondSeat.
+// A second implementation of a member in wire version 2: what it makes of messages, streams and notices.
 import { randomBytes } from '@noble/hashes/utils.js';
-import { type Burst, type Form, openBurst, type Piece, sealBurst, Sequence } from './bursts.js';
+import { type Burst, openBurst, type Piece, Sequence } from './bursts.js';
+import { SecondCall } from './call.js';
 import { fingerprintText } from './credentials.js';
 import { KIND } from './epoch.js';
-import { type Bytes, check, hex, isRefusal, join, NOTHING, same } from './notation.js';
+import { type Bytes, hex, isRefusal, join, NOTHING, same } from './notation.js';
 import {
   fromBoard,
   NO_RULES,
@@ -13,17 +14,8 @@ import {
   writeNewNotice,
 } from './notices.js';
 import { type Epoch, type Peer, type SeatOptions, SecondSeat } from './second-seat.js';
+import { Sender, type SendOptions } from './sender.js';
 import { Download, type Part, readPart, writePart } from './streams.js';
-
-interface SendOptions {
-  form?: Form;
-  /** A member id. */
-  to?: string;
-  topic?: string;
-  kind?: number;
-  /** Replaces fields of the burst, as a dishonest member might. */
-  burst?: Partial<Burst>;
-}
 
 function entry<K, V>(map: Map<K, V>, key: K, make: () => V): V {
   if (!map.has(key)) map.set(key, make());
@@ -34,8 +26,8 @@ export class SecondClient {
   readonly seat: SecondSeat;
   readonly messages: { from: string; data: string | Bytes; topic: string; isPrivate: boolean }[] =
     [];
-  /** The ids of the senders whose messages were missing or did not open. */
-  readonly gaps: string[] = [];
+  /** The ids of the senders whose messages were missing or did not open. A new stay names none. */
+  readonly gaps: (string | undefined)[] = [];
   readonly notices: ReturnType<typeof readNewNotice>[] = [];
   /** By the sender's id and the stream's. */
   readonly downloads = new Map<string, Download>();
@@ -45,19 +37,14 @@ export class SecondClient {
   tamper = (frame): unknown[] => [frame];
 
   readonly #sequences = new Map<string, Sequence>();
-  readonly #pairKeys = new Map<Peer, Promise<Bytes>>();
-  readonly #onSeatKey = new Map<number, (frame) => void>();
-  readonly #onAcknowledged = new Map<number, () => void>();
-  /** By the receiver's id, or '' for everyone. */
-  readonly #next = new Map<string, number>();
+  readonly #sender: Sender;
   readonly #asked = new Set<Peer>();
   readonly #hosts = new Set<Peer>();
-  #mark = { serial: 0, firstSequence: 0, earlierSerial: 0 };
-  #counter = 0;
-  #sent = 0;
+  #call?: SecondCall;
 
   constructor(options: SeatOptions) {
     this.seat = new SecondSeat(options, (frame) => this.#receive(frame));
+    this.#sender = new Sender(this.seat);
   }
 
   get id(): string {
@@ -65,7 +52,7 @@ export class SecondClient {
   }
 
   get epoch(): Epoch {
-    return this.seat.epochs.at(-1)!;
+    return this.seat.epoch!;
   }
 
   get members() {
@@ -77,47 +64,12 @@ export class SecondClient {
     }));
   }
 
-  /** Gives the fields of a `send` frame. */
-  async seal(data: string | Bytes, options: SendOptions = {}) {
-    const { to, topic = '', form = to ? 'private' : 'signed' } = options;
-    const { kind = typeof data === 'string' ? KIND.text : KIND.bytes } = options;
-    const { roster, serial, keys } = this.epoch;
-    const receivers = roster.filter((it) => (to ? hex(it.id) === to : !this.seat.isSelf(it)));
-    const pairKeys =
-      form === 'signed' ? [] : await Promise.all(receivers.map((it) => this.#pairKeyFor(it)));
+  send = (data: string | Bytes, options?: SendOptions) => this.#sender.send(data, options);
+  seal = (data: string | Bytes, options?: SendOptions) => this.#sender.seal(data, options);
+  transmit = (fields) => this.#sender.transmit(fields);
 
-    const sequence = this.#next.get(to ?? '') ?? 0;
-    this.#next.set(to ?? '', sequence + 1);
-    if (!to && this.#mark.serial !== serial) {
-      this.#mark = { serial, firstSequence: sequence, earlierSerial: this.#mark.serial };
-    }
-    const { firstSequence, earlierSerial } = to
-      ? { firstSequence: 0, earlierSerial: 0 }
-      : this.#mark;
-    const pieces = [
-      { kind, topic: join(topic), data: join(data), offset: 0, total: join(data).length },
-    ];
-    const burst = {
-      isPrivate: to !== undefined,
-      sequence,
-      firstSequence,
-      earlierSerial,
-      pieces,
-      ...options.burst,
-    };
-    const under = { burstKey: keys.burstKey(this.seat.card.id), counter: this.#counter++ };
-    const sealed = sealBurst(form, burst, { ...under, signer: this.seat.signer, pairKeys });
-    return { serial, form, to: form === 'private' ? receivers[0]!.seat : 0, ...sealed };
-  }
-
-  /** Resolves once the relay has the frame. */
-  transmit(fields): Promise<void> {
-    this.seat.write('send', { ...fields, number: ++this.#sent });
-    return new Promise((resolve) => this.#onAcknowledged.set(this.#sent, resolve));
-  }
-
-  async send(data: string | Bytes, options?: SendOptions): Promise<void> {
-    await this.transmit(await this.seal(data, options));
+  joinCall(): SecondCall {
+    return (this.#call = new SecondCall(this.seat));
   }
 
   /** It does not wait for receipts, so the stream must fit the window. */
@@ -132,36 +84,18 @@ export class SecondClient {
     this.seat.write('post', { notice: toBoard(invite, notice) });
   }
 
-  #pairKeyFor(peer: Peer): Promise<Bytes> {
-    return entry(this.#pairKeys, peer, async () => {
-      this.seat.write('fetch', { seats: [peer.seat] });
-      const frame = await new Promise((resolve) => this.#onSeatKey.set(peer.seat, resolve));
-      const { opening: message, pairKey } = this.seat.openPair(frame);
-      await this.transmit({
-        serial: this.epoch.serial,
-        form: 'opening',
-        to: peer.seat,
-        tags: NOTHING,
-        message,
-      });
-      return pairKey;
-    });
-  }
-
   #receive(frame): void {
     const { type, purpose } = frame;
     const { invite, peers } = this.seat;
-    check(type !== 'again', 'the relay takes each message');
+    if (frame.endsStay) this.#beginStay();
+    this.#sender.receive(frame);
+    this.#call?.receive(frame);
     if (type === 'deliver') for (const it of this.tamper(frame)) this.#open(it);
-    if (type === 'seatKey' && purpose === 'messages') this.#onSeatKey.get(frame.seat)?.(frame);
     if (type === 'seatKey' && purpose === 'hostProof') {
       // This fails unless the seat signed its key.
       this.seat.openPair(frame);
       const peer = peers.get(frame.seat)!;
       if (same(peer.fingerprint, invite.host ?? NOTHING)) this.#hosts.add(peer);
-    }
-    if (type === 'acknowledge') {
-      for (const [number, resolve] of this.#onAcknowledged) if (number <= frame.accepted) resolve();
     }
     if (type === 'attempt') {
       for (const { seat } of frame.removed) this.#cutStreamsOf(hex(peers.get(seat)!.id));
@@ -171,6 +105,14 @@ export class SecondClient {
       this.notices.push(readNewNotice(invite, fromBoard(invite, record)));
     }
     if (type === 'ask' || type === 'board') this.#giveVerdicts();
+  }
+
+  #beginStay(): void {
+    this.#sender.beginStay();
+    this.#asked.clear();
+    this.#hosts.clear();
+    this.gaps.push(undefined);
+    this.#cutStreamsOf('');
   }
 
   #giveVerdicts(): void {
@@ -200,7 +142,10 @@ export class SecondClient {
       return this.#noteGap(from);
     }
     const sequence = entry(this.#sequences, `${from} ${burst.isPrivate}`, () => new Sequence());
-    for (const message of sequence.take(burst)) {
+    const shared = this.seat.epochs.find((it) =>
+      it.roster.some(({ seat }) => seat === frame.seat),
+    )!;
+    for (const message of sequence.take(burst, shared.serial)) {
       if (message === 'gap') this.#noteGap(from);
       else this.#show(from, message, burst.isPrivate);
     }

@@ -1,5 +1,5 @@
-// A second implementation of one seat in wire version 2: its connections, seat keys and epochs. It
-// admits everyone, and stops at the first thing that is out of order.
+// A second implementation of one seat in wire version 2: its connections, stays, seat keys and
+// epochs. It admits everyone, and stops at the first thing that is out of order.
 import { randomBytes } from '@noble/hashes/utils.js';
 import { ml_kem768_x25519 as xWing } from '@noble/post-quantum/hybrid.js';
 import { WebSocket } from 'ws';
@@ -19,7 +19,8 @@ import { type Bytes, check, join, NOTHING, same } from './notation.js';
 import { type Bundle, freshRandomness, type Ring, runRing } from './ring.js';
 
 const MAX_AGE_MS = 600_000;
-const UNCOUNTED = ['welcome', 'acknowledge', 'again', 'ping', 'pong'];
+const NO_STAY = new Uint8Array(8);
+const UNCOUNTED = ['welcome', 'acknowledge', 'again', 'ping', 'pong', 'permit'];
 
 export interface Peer extends Card {
   seat: number;
@@ -63,7 +64,10 @@ export class SecondSeat {
   readonly identity: Identity;
   readonly card: Card;
   readonly peers = new Map<number, Peer>();
+  /** Of this stay. */
   readonly epochs: Epoch[] = [];
+  /** A whole ring's keys, from just before this seat sends its tag. */
+  unconfirmed?: Pick<Epoch, 'roster' | 'keys'>;
   failure?: unknown;
   closeCode?: number;
 
@@ -76,10 +80,12 @@ export class SecondSeat {
   readonly #seatKeys: { ek: Bytes; dk: Bytes; drawnAt: number; handOverKeys: Map<Peer, Bytes> }[] =
     [];
   #socket!: WebSocket;
+  /** From this connection's `welcome`. */
+  #controlEnd = Infinity;
   #roster: number[] = [];
   #attempt?: Attempt;
 
-  /** `onFrame` gets each frame once this seat has done its own part with it. */
+  /** `onFrame` gets each frame after this seat. A `welcome` comes with the flag `endsStay`. */
   constructor({ relay, invite, identity, name, metadata }: SeatOptions, onFrame: (frame) => void) {
     this.invite = readInvite(invite);
     this.identity = readIdentity(identity);
@@ -94,7 +100,7 @@ export class SecondSeat {
       accessProof,
       token: NOTHING,
       resumeSecret: randomBytes(32),
-      stay: new Uint8Array(8),
+      stay: NO_STAY,
       read: this.#read,
       maxMembers: 4096,
       maxAgeMs: MAX_AGE_MS,
@@ -109,14 +115,23 @@ export class SecondSeat {
     this.connect();
   }
 
+  get epoch(): Epoch | undefined {
+    return this.epochs.at(-1);
+  }
+
+  get isCaughtUp(): boolean {
+    return this.#read.control >= this.#controlEnd;
+  }
+
   get signer() {
     return { sk: this.identity.sk, rnd: randomBytes(32) };
   }
 
   isSelf = ({ id }: { id: Bytes }): boolean => same(id, this.card.id);
 
-  /** After `cut`, this resumes the seat. */
+  /** After `cut`, this resumes the seat, or begins a new stay at a relay that has forgotten it. */
   connect(): void {
+    this.#controlEnd = Infinity;
     const socket = (this.#socket = new WebSocket(this.#relay));
     socket.on('error', (error) => (this.failure ??= error));
     socket.on('close', (code) => (this.closeCode = code));
@@ -157,7 +172,7 @@ export class SecondSeat {
       this.write('received', { read: this.#read });
     }
     if (type === 'ping') this.write('pong', { read: this.#read });
-    if (type === 'welcome') this.#join.stay = frame.stay;
+    if (type === 'welcome') frame.endsStay = this.#welcome(frame);
     if (type === 'challenge') this.#publish(frame);
     if (type === 'ask') for (const card of frame.cards) this.#learn(card);
     if (type === 'introduce')
@@ -168,6 +183,19 @@ export class SecondSeat {
     if (type === 'bundle') this.#advance(frame);
     if (type === 'handOver' && frame.serial === this.#attempt?.serial) this.#take(frame.handOver);
     this.#onFrame(frame);
+  }
+
+  /** Returns whether an earlier stay has ended. */
+  #welcome({ stay, controlEnd }): boolean {
+    const earlier = this.#join.stay;
+    [this.#join.stay, this.#controlEnd] = [stay, controlEnd];
+    if (same(earlier, stay) || same(earlier, NO_STAY)) return false;
+    Object.assign(this.#read, { control: 0, data: 0 });
+    this.peers.clear();
+    this.#roster = [];
+    this.#attempt = undefined;
+    this.epochs.length = this.#seatKeys.length = 0;
+    return true;
   }
 
   #drawNonce(): Bytes {
@@ -256,6 +284,9 @@ export class SecondSeat {
       isNew: ring.every(({ details }) => details),
       random: freshRandomness(invite.commitment),
       kemKeyAt: (i) => (i === position ? identity.ek : ring[i]!.ek!),
+      onSecret: (secret) => {
+        if (ring === roster) this.unconfirmed = { roster, keys: new EpochKeys(secret) };
+      },
     });
     this.#advance();
   }
@@ -316,6 +347,8 @@ export class SecondSeat {
   #enter(secret: Bytes, aliveAfter: number): void {
     const attempt = this.#attempt!;
     for (const peer of attempt.roster) peer.aliveAfter = Math.max(peer.aliveAfter, aliveAfter);
-    this.epochs.push({ ...attempt, keys: new EpochKeys(secret) });
+    const keys = new EpochKeys(secret);
+    this.epochs.push({ ...attempt, keys });
+    this.#join.company = [...this.#join.company, keys.id.subarray(0, 8)].slice(-16);
   }
 }
