@@ -1,7 +1,7 @@
 // The TURN server that calls are tested through.
 import path from 'node:path';
 import type { Host } from './host.js';
-import { firstAvailable, installInto, isInstalled } from './installers.js';
+import { firstAvailable, isInstalled, unpackWithApt } from './installers.js';
 
 export interface Coturn {
   readonly program: string;
@@ -10,8 +10,7 @@ export interface Coturn {
 }
 
 /** Installing the package would start an open relay, so it is only unpacked, with the libraries that it lacks. */
-const UNPACK = `set -e
-mkdir -p "$1/libraries" && cd "$1"
+const UNPACK = `mkdir libraries
 apt-get download coturn $(apt-get -s install --no-install-recommends coturn | awk '/^Inst lib/ { print $2 }')
 for package in *.deb; do dpkg -x "$package" .; done
 find . -path ./libraries -prune -o -name 'lib*.so*' -exec ln -sf ../{} libraries/ ';'
@@ -29,16 +28,9 @@ export function findCoturn(host: Host): Coturn | undefined {
 }
 
 export function ensureCoturn(host: Host): Promise<Coturn> {
-  const folder = folderOf(host);
-  const unpack = async (): Promise<Coturn | undefined> => {
-    if (host.findProgram('apt-get') === undefined) return undefined;
-    host.announce(`Unpacking coturn into ${folder}`);
-    if (host.isRoot) await host.run('apt-get', ['update'], { capture: true });
-    await installInto(host, folder, () =>
-      host.run('sh', ['-c', UNPACK, 'sh', folder], { capture: true }),
-    );
-    return findCoturn(host);
-  };
+  const find = (): Coturn | undefined => findCoturn(host);
+  const unpack = (): Promise<Coturn | undefined> =>
+    unpackWithApt(host, 'coturn', folderOf(host), UNPACK).then(find);
   const advice = 'Some tests lack coturn. Put its turnserver on PATH.';
-  return firstAvailable(host, [() => findCoturn(host), unpack], advice);
+  return firstAvailable(host, [find, unpack], advice);
 }

@@ -37,6 +37,12 @@ export function isInstalled(host: Host, folder: string): boolean {
   return host.exists(folder) && !host.exists(unfinishedMarker(folder));
 }
 
+/** A program that an earlier run put in the `bin` of a cache folder. */
+export function findInstalled(host: Host, folder: string, program: string): string | undefined {
+  if (!isInstalled(host, folder)) return undefined;
+  return host.findProgram(program, [path.join(folder, 'bin')]);
+}
+
 /**
  * Fills a cache folder from scratch. Installers write their location into what they install, so
  * the folder cannot be renamed into place; a marker beside it outlives an interrupted install.
@@ -137,4 +143,23 @@ export async function installWithSystem(host: Host, wanted: SystemPackage): Prom
   const options = manager === 'apt-get' ? ['--no-install-recommends'] : [];
   if (refresh) await host.run(manager, refresh, { env });
   await host.run(manager, [...install, ...options, name], { env });
+}
+
+/**
+ * For a server that installing its Debian package would start. `script` runs in the empty cache
+ * folder, where it downloads and unpacks the package. Without apt, nothing happens.
+ */
+export async function unpackWithApt(
+  host: Host,
+  name: string,
+  folder: string,
+  script: string,
+): Promise<void> {
+  if (host.findProgram('apt-get') === undefined) return;
+  host.announce(`Unpacking ${name} into ${folder}`);
+  if (host.isRoot) await host.run('apt-get', ['update'], { capture: true });
+  const inFolder = `mkdir -p "$1"\ncd "$1"\n${script}`;
+  await installInto(host, folder, () =>
+    host.run('sh', ['-ec', inFolder, 'sh', folder], { capture: true }),
+  );
 }

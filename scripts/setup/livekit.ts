@@ -4,10 +4,10 @@ import type { Host } from './host.js';
 import {
   type CondaPackage,
   findCached,
+  findInstalled,
   firstAvailable,
   installInto,
   installWithConda,
-  isInstalled,
 } from './installers.js';
 
 /** The last version whose module `go install` accepts. */
@@ -17,10 +17,7 @@ const pinnedGo: CondaPackage = { name: 'go-nocgo', version: '1.26' };
 const folderOf = (host: Host): string => path.join(host.cacheFolder, `livekit-server-${VERSION}`);
 
 export function findLiveKit(host: Host): string | undefined {
-  const folder = folderOf(host);
-  return isInstalled(host, folder)
-    ? host.findProgram('server', [path.join(folder, 'bin')])
-    : undefined;
+  return findInstalled(host, folderOf(host), 'server');
 }
 
 export function ensureLiveKit(host: Host): Promise<string> {

@@ -2,19 +2,12 @@
 import path from 'node:path';
 import { TaskError } from '../support/commands.js';
 import type { Host } from './host.js';
-import { firstAvailable, installInto, isInstalled } from './installers.js';
+import { firstAvailable, isInstalled, unpackWithApt } from './installers.js';
 
 /** Installing the package would start a web server on port 80, so it is only unpacked. */
-async function unpackDebianPackage(host: Host, folder: string): Promise<void> {
-  if (host.findProgram('apt-get') === undefined) return;
-  host.announce(`Unpacking nginx into ${folder}`);
-  if (host.isRoot) await host.run('apt-get', ['update'], { capture: true });
-  await installInto(host, folder, () => {
-    const script =
-      'mkdir -p "$1" && cd "$1" && timeout 30 apt-get download nginx && dpkg -x nginx_*.deb . && usr/sbin/nginx -v';
-    return host.run('sh', ['-c', script, 'sh', folder], { capture: true });
-  });
-}
+const UNPACK = `timeout 30 apt-get download nginx
+dpkg -x nginx_*.deb .
+usr/sbin/nginx -v`;
 
 /** The path of an nginx, or nothing if there is none and none can be had in seconds. */
 export async function findOrUnpackNginx(host: Host): Promise<string | undefined> {
@@ -23,7 +16,8 @@ export async function findOrUnpackNginx(host: Host): Promise<string | undefined>
     const unpacked = isInstalled(host, folder) ? [path.join(folder, 'usr/sbin')] : [];
     return host.findProgram('nginx') ?? host.findProgram('nginx', ['/usr/sbin', ...unpacked]);
   };
-  const unpack = (): Promise<string | undefined> => unpackDebianPackage(host, folder).then(find);
+  const unpack = (): Promise<string | undefined> =>
+    unpackWithApt(host, 'nginx', folder, UNPACK).then(find);
   return firstAvailable(host, [find, unpack], 'There is no nginx').catch((error: unknown) => {
     if (!(error instanceof TaskError)) throw error;
     return undefined;

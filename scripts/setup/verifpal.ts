@@ -1,7 +1,7 @@
 // The analyser of the protocol's model. It is under the GPL, so it is run and never shipped.
 import path from 'node:path';
 import type { Host } from './host.js';
-import { firstAvailable, installInto, isInstalled } from './installers.js';
+import { findInstalled, firstAvailable, installInto } from './installers.js';
 import { ensureRust } from './rust.js';
 
 const VERSION = '1.6.7';
@@ -17,10 +17,7 @@ const folderOf = (host: Host): string => path.join(host.cacheFolder, `verifpal-$
 
 /** Only the pinned version counts, since what it finds depends on the version. */
 export function findVerifpal(host: Host): string | undefined {
-  const folder = folderOf(host);
-  return isInstalled(host, folder)
-    ? host.findProgram('verifpal', [path.join(folder, 'bin')])
-    : undefined;
+  return findInstalled(host, folderOf(host), 'verifpal');
 }
 
 export function ensureVerifpal(host: Host): Promise<string> {
