@@ -56,7 +56,6 @@ async function install(): Promise<void> {
   if (selects(/webkit\.spec/)) await installTestPrograms(thisHost, ['webkit', 'xvfb']);
   if (selects(/proxy\.test/)) await findOrUnpackNginx(thisHost);
   if (needsCallServers) await optional(thisHost, ensureCoturn(thisHost));
-  if (selects(/openssl\.test/)) await optional(thisHost, ensureOpenSsl(thisHost));
   if (selects(/^tests\/deploy\//)) await ensureDependencies(fromRoot('tests/deploy'));
   if (selects(/bench\.test/)) await ensureDependencies(fromRoot('bench'));
   if (selects(/package\.spec/)) await ensureDependencies(fromRoot('tests/package'));
