@@ -6,13 +6,13 @@ import { RelayService } from '../server/relay/create-relay.js';
 import { messageOf } from '../server/relay/listener.js';
 import type { Logger, RelayOptions } from '../server/relay/types.js';
 import { RelayFlags, relayUsage } from './relay-flags.js';
-import { iceServersFrom, relayOptionsFrom, tlsFrom } from './relay-options.js';
+import { relayOptionsFrom, tlsFrom } from './relay-options.js';
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 
 async function startDemo(flags: RelayFlags, options: RelayOptions): Promise<RelayService> {
   flags.forbid(['path'], 'cannot be given with --demo, whose page connects to /');
-  const site = await demoSite(DEMO_FOLDER, iceServersFrom(flags), options.livekit?.url);
+  const site = await demoSite(DEMO_FOLDER, options.iceServers ?? [], options.livekit?.url);
   return RelayService.start(options, site).catch((error: unknown) => {
     const isPortAtFault = error instanceof ConclaveError && error.code === 'listen-failed';
     if (!isPortAtFault || options.port !== undefined) throw error;
