@@ -73,7 +73,10 @@ describe('configure.sh', () => {
 describe.skipIf(!hasTools)('with the tools', () => {
   test('nothing starts before it is configured', () => {
     const { runCompose, runKustomize } = deployFolder();
-    expect([runCompose().status, runKustomize().status]).toEqual([1, 1]);
+    expect([runCompose(), runKustomize()]).toMatchObject([
+      { status: 1, stderr: expect.stringContaining('deploy/configure.sh') },
+      { status: 1, stderr: expect.stringContaining('.env') },
+    ]);
   });
 
   test.each([...SECRETS, 'DOMAIN', 'PUBLIC_IP', 'CONCLAVE_ORIGINS'])(

@@ -15,6 +15,10 @@ const nginx = await findOrUnpackNginx(thisHost);
 // Their defaults are outside the test's folder.
 const TEMPORARY_PATHS = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
 
+/** The manual's block, passing requests on to this URL. */
+const inFrontOf = (url: string) =>
+  named('proxy').code.replace(/https?:\/\/[^;]+/g, `http://${new URL(url).host}`);
+
 async function startNginx(block: string) {
   const [folder, port] = [temporaryFolder(), await freePort()];
   const file = path.join(folder, 'nginx.conf');
@@ -40,8 +44,7 @@ test('members meet through nginx, which tells the relay their address', async ({
   const forwarded: unknown[] = [];
   const authorize = ({ headers }) => forwarded.push(headers['x-forwarded-for']) > 0;
   const relay = await startRelay({ trustedProxies: 1, authorize });
-  const upstream = `http://${new URL(relay.url).host}`;
-  const url = await startNginx(named('proxy').code.replace(/https?:\/\/[^;]+/g, upstream));
+  const url = await startNginx(inFrontOf(relay.url));
 
   await expectAllHear(await gather([url, url]), 'hello');
   expect(new Set(forwarded)).toEqual(new Set(['127.0.0.1']));
@@ -61,8 +64,6 @@ test.for([
       trustedProxies,
       authorize: ({ address }) => addresses.push(address) > 0,
     });
-    const inFrontOf = (url: string) =>
-      named('proxy').code.replace(/https?:\/\/[^;]+/g, `http://${new URL(url).host}`);
     const behind = hasNginx ? await startNginx(inFrontOf(relay.url)) : relay.url;
     // Like Google's, this balancer adds the client's address and then its own.
     const balancer = inFrontOf(behind).replace('$proxy_add_x_forwarded_for', '"$&, $server_addr"');

@@ -1,13 +1,9 @@
 // Tools that load modules in their own way, and cannot `require` an ES module as Node does.
 import { cpSync, writeFileSync } from 'node:fs';
 import { fromRoot } from '../../../scripts/support/paths.js';
-import { pages } from '../../docs/support/pages.js';
+import { named } from '../../docs/support/examples.js';
 import { expect, INSTALL_TIMEOUT_MS, MET, specifiers, test } from '../support/fixtures.js';
 import { Folder, npm } from '../support/workspace.js';
-
-const jsdomSetUp = pages
-  .flatMap(({ examples }) => examples)
-  .find(({ section }) => section === 'docs/install.md#jest-and-jsdom');
 
 for (const [kind, { flags, transform, files }] of Object.entries({
   // As most apps have it: Babel turns the test's imports into `require`.
@@ -33,7 +29,7 @@ for (const [kind, { flags, transform, files }] of Object.entries({
   },
 })) {
   test(`Jest ${kind}, with and without jsdom`, async ({ app, tools, relay }) => {
-    writeFileSync(app.at('jsdom-environment.cjs'), jsdomSetUp.code);
+    writeFileSync(app.at('jsdom-environment.cjs'), named('jsdom').code);
     const config = {
       roots: ['jest'],
       testMatch: files.map((file) => `**/${file}`),
