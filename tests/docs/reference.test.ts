@@ -49,6 +49,19 @@ test('a link to a missing file or heading is noticed', async () => {
   expect(broken).toEqual(['api.md#absent', 'absent.png', '../../outside']);
 });
 
+function repeatedRows({ all }: (typeof pages)[number]) {
+  return all('table').flatMap((table) => {
+    const rows = table.children.map((row) => row.children.map(textOf).join(' | '));
+    return rows.filter((row, i) => rows.indexOf(row) < i);
+  });
+}
+
+test('no table has a row twice, as a merge can leave it', async () => {
+  expect(pages.flatMap(repeatedRows)).toEqual([]);
+  const text = '| a | b |\n| - | - |\n| c | d |\n| c | e |\n| c | d |';
+  expect(repeatedRows(await parsePage('docs/new.md', text))).toEqual(['c | d']);
+});
+
 test('docs/api.md explains each error code once, and no other', () => {
   const source = readFileSync(fromRoot('src/base/errors.ts'), 'utf8');
   const codes = /type ErrorCode =([^;]+);/.exec(source)![1].match(/(?<=')[a-z-]+(?=')/g)!;
