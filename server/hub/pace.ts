@@ -10,6 +10,8 @@ const MS_PER_OPENING = 3;
 const MS_PER_SLICE = 0.1;
 /** No ring keeps a newcomer waiting for longer, beyond its members' round trips. */
 const RING_MS = 1200;
+/** Nothing simpler can follow a lone keeper, so on the slowest links it may take this many rounds' time. */
+const LONE_KEEPER_TIMEOUTS = 6;
 /** How long a strict ring waits for a seat that has lost its connection. */
 const STRICT_AWAY_MS = 1000;
 const SEAT_KEY_WAIT_MS = 600;
@@ -59,7 +61,8 @@ export class Pace {
     const roundMs = patience * (ROUND_MS + 2 * roundTripMs) + this.#extraMs;
     const ringEnd =
       ring.length > 1 ? this.#startedAt + RING_MS + 3 * roundTripMs + this.#extraMs : Infinity;
-    const latest = clock.now() + limits.roundTimeoutMs;
+    const isAlone = ring.length === 1 && !isStrict;
+    const latest = clock.now() + limits.roundTimeoutMs * (isAlone ? LONE_KEEPER_TIMEOUTS : 1);
     this.deadline = isStrict ? latest : Math.min(latest, clock.now() + roundMs, ringEnd);
   }
 

@@ -310,3 +310,23 @@ test.each([
     expect(Buffer.from(cipherText).equals(commitment.subarray(0, cipherText.length))).toBe(isTied);
   },
 );
+
+test('a room whose every round trip outlasts a round still gets a key', async () => {
+  const world = await World.create();
+  const members = await world.gather('Ada', 'Bo', 'Cy', 'Di');
+  const leaver = members.pop();
+  const stall = () => {
+    for (const member of members) member.stall(world, 12_000);
+    world.clock.after(12_000, stall);
+  };
+  for (const member of members) member.delayMs = () => 20;
+  stall();
+  await world.clock.advance(12_000);
+  void leaver.room.leave();
+  const outcomes = [];
+  for (let turn = 0; turn < 20; turn++) {
+    await world.clock.advance(15_000);
+    for (const { room } of members) outcomes.push(room.send('hello').catch(({ code }) => code));
+  }
+  expect(await world.finish(Promise.all(outcomes))).not.toContain('not-delivered');
+});
