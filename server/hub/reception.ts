@@ -84,8 +84,12 @@ export class Reception {
     const hasStanding = this.#seating.hasStanding(occupant);
     const own = obstacles.filter(({ by, of }) => by === occupant || of === occupant);
     // A newcomer that has read a notice may refuse a seat which its table is about to put out.
-    const isBeingSettled = ({ by, verdict }: Obstacle): boolean =>
-      by === occupant && verdict !== 'denied' && waitedMs < GRACE_MS;
+    const isByRules = ({ by, verdict }: Obstacle): boolean =>
+      by === occupant && isRefusal(verdict) && verdict !== 'denied';
+    const refusesFromMs = own.some(isByRules) ? Math.min(wait.refusesFromMs, waitedMs) : Infinity;
+    wait.refusesFromMs = refusesFromMs;
+    const isBeingSettled = (it: Obstacle): boolean =>
+      isByRules(it) && waitedMs - refusesFromMs < GRACE_MS;
     const refusal = own.find((it) => isRefusal(it.verdict) && !isBeingSettled(it));
     if (obstacles.length === 0) {
       if (target?.isResponsive) this.#seating.seat(occupant, target);

@@ -15,6 +15,8 @@ export interface Wait {
   isTold: boolean;
   /** The host was deciding on it when the host's seat ended. */
   awaitsHost: boolean;
+  /** How long it had waited when the rules first made it refuse a seat, while they still do. */
+  refusesFromMs: number;
 }
 
 export class Seating {
@@ -107,6 +109,7 @@ export class Seating {
       since: this.#parts.environment.clock.now(),
       isTold: false,
       awaitsHost: false,
+      refusesFromMs: Infinity,
     });
   }
 

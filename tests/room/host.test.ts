@@ -283,3 +283,27 @@ test('a waiting room opens though its host is cut off just as she gets her first
   };
   await world.converge([host, guest], 30_000);
 });
+
+test('a guest that has waited long is not closed for refusing one who is about to be put out', async () => {
+  const world = await hosted({ admission: 'host' });
+  let letIn;
+  const admit = ({ name }) => name !== 'Di' || new Promise((resolve) => (letIn = resolve));
+  const ada = await world.join('Ada', { identity, admit });
+  const bo = await world.join('Bo', { hooks: { delayMs: () => 300 } });
+  const eve = await world.join('Eve');
+  const di = await world.start('Di');
+  await world.clock.advance(10_000);
+  eve.goOffline();
+  // The host's own verdict is lost, so it takes Bo's to put Eve out.
+  ada.up = (frame) =>
+    frame.type === 'verdict'
+      ? { ...frame, verdicts: frame.verdicts.filter(({ verdict }) => verdict !== 'banned') }
+      : frame;
+  ada.room.remove(eve.room.self.id, { ban: true }).catch(() => {});
+  letIn(true);
+  await world.clock.advance(100);
+  void ada.room.leave();
+  await world.finish(di.joined);
+  expect(di.joinError).toBeUndefined();
+  await world.converge([bo, di]);
+});

@@ -12,7 +12,7 @@ const batches = Array.from({ length: Math.ceil(SCHEDULES / BATCH) }, (_, i) => [
 ]);
 
 // Rare schedules that have each shown a fault.
-test.each([2018, 2237, 2825, 3620, 5148, 6318, 6466, 6779])(
+test.each([2018, 2237, 2825, 3620, 5148, 6318, 6466, 6779, 20133])(
   'schedule %i keeps every promise',
   async (seed) => {
     expect((await (await createSchedule(seed)).run()).epochs).toBeGreaterThan(0);
