@@ -66,6 +66,17 @@ export class Pace {
     this.deadline = isStrict ? latest : Math.min(latest, clock.now() + roundMs, ringEnd);
   }
 
+  /** A lone keeper outlasts the round timeout only while no other seat could answer in less. */
+  isOverdue({ ring, roster, isStrict }: Lineup): boolean {
+    const { clock, limits } = this.#environment;
+    const now = clock.now();
+    if (now >= this.deadline) return true;
+    if (isStrict || ring.length > 1 || now - this.#startedAt < limits.roundTimeoutMs) return false;
+    const isQuicker = (it: Occupant): boolean =>
+      it.isKeyed && it.isResponsive && 2 * it.pulse.roundTripMs < limits.roundTimeoutMs;
+    return roster.some((it) => it !== ring[0] && it.table === ring[0]?.table && isQuicker(it));
+  }
+
   /** Returns how long the attempt took. */
   end(isEpoch: boolean): number {
     this.deadline = Infinity;

@@ -58,7 +58,7 @@ export class Referee {
   tend(isDepartureDue: boolean): AttemptOutcome | undefined {
     const { lineup, round } = this;
     const { awaited } = round;
-    const isLate = this.#parts.environment.clock.now() >= this.#pace.deadline;
+    const isLate = this.#pace.isOverdue(lineup);
     if (lineup.isStrict) {
       for (const it of awaited) {
         if (isLate) this.#parts.evict(it, CLOSE.late, `no answer in round ${round.number}`);

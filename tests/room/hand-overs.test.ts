@@ -330,3 +330,25 @@ test('a room whose every round trip outlasts a round still gets a key', async ()
   }
   expect(await world.finish(Promise.all(outcomes))).not.toContain('not-delivered');
 });
+
+test('a silent keeper does not get the longer time after an outage, once the others are back', async () => {
+  const world = await World.create();
+  const members = await world.gather('Ada', 'Bo', 'Cy', 'Di');
+  const leaver = members.pop();
+  await world.clock.advance(1000);
+  const serials = new Set();
+  let silent;
+  for (const member of members) {
+    member.up = (frame) => {
+      if (frame.type !== 'hand' || silent || serials.has(frame.serial)) return frame;
+      if (serials.add(frame.serial).size < 10) world.clock.after(0, () => member.cut());
+      else (silent = member).stall(world, 100_000);
+      return [];
+    };
+  }
+  void leaver.room.leave();
+  expect(await world.clock.runUntil(() => silent, 100_000)).toBeTruthy();
+  const sender = members.find((it) => it !== silent);
+  await world.clock.advance(2000);
+  expect(await timeOf(world, sender.room.send('hello'))).toBeLessThan(10_000);
+});
