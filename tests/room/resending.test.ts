@@ -25,6 +25,21 @@ describe('among old members', () => {
     expect(bo.events.gap).toEqual([]);
   });
 
+  test('a notice is not sent again and again under an epoch that the relay has closed', async () => {
+    const { world, ada, bo } = await scene();
+    let closedSerial;
+    let refused = 0;
+    ada.up = (frame) => {
+      if (frame.type !== 'send' || frame.serial !== (closedSerial ??= frame.serial)) return frame;
+      refused++;
+      return { ...frame, serial: 0 };
+    };
+    ada.down = (frame) => (frame.type === 'again' ? { ...frame, closedSerial } : frame);
+    await world.finish(ada.room.lock(), 20_000);
+    await world.clock.advance(1000);
+    expect([refused, bo.room.locked]).toEqual([1, true]);
+  });
+
   test('a message that a notice overtakes is not repeated', async () => {
     const { world, ada, bo, eve } = await scene();
     ada.down = withoutAcknowledgements;

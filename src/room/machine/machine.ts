@@ -318,7 +318,7 @@ export class Machine {
     if (sendable && outbox.queue.begun.length > 0 && !sharing.hasToldOldMembers)
       stay.flush(sendable);
     try {
-      if (latest) sharing.share(latest);
+      if (latest) sharing.share(latest, stay.isOpen(latest));
     } catch (error) {
       if (!(error instanceof ConclaveError)) throw error;
       refresh.failAll(error);
@@ -332,6 +332,7 @@ export class Machine {
       agreement: stay.agreement,
       latest,
       isSendable: sendable !== undefined,
+      isOpen: stay.isOpen(latest),
       hasToldEveryone: sharing.hasToldEveryone,
     });
   }

@@ -22,6 +22,7 @@ export interface Standing {
   readonly agreement: Agreement;
   readonly latest: LiveEpoch;
   readonly isSendable: boolean;
+  readonly isOpen: boolean;
   readonly hasToldEveryone: boolean;
 }
 
@@ -78,7 +79,7 @@ export class Refresh {
     this.#pausedUntil = bornAt + this.#pauseMs;
   }
 
-  tend({ agreement, latest, isSendable, hasToldEveryone }: Standing): void {
+  tend({ agreement, latest, isSendable, isOpen, hasToldEveryone }: Standing): void {
     const context = this.#context;
     if (this.#waiters.length > 0 && hasToldEveryone) {
       for (const waiter of this.#waiters) waiter.after ??= context.step;
@@ -93,7 +94,8 @@ export class Refresh {
     this.#blockedSince = isStuck ? Math.min(this.#blockedSince, context.now) : Infinity;
     const isOld = context.isDue((latest.bornAt + latest.expiresAt) / 2);
     const isExpired = context.isDue(latest.expiresAt);
-    if (agreement.isRunning || this.askedAt < Infinity || (!hasToldEveryone && !isExpired)) return;
+    const isTelling = !hasToldEveryone && !isExpired && isOpen;
+    if (agreement.isRunning || this.askedAt < Infinity || isTelling) return;
     // An old relay always follows a failed attempt with another, and needs asking for any other.
     const { oldWire } = this.#connection;
     if (oldWire && agreement.fruitlessSince < Infinity) return;

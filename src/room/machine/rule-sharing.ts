@@ -133,15 +133,18 @@ export class RuleSharing {
     });
   }
 
-  /** Throws if the relay cannot carry a notice. `epoch` is the latest of this stay. */
-  share(epoch: LiveEpoch): void {
+  /**
+   * Throws if the relay cannot carry a notice. `epoch` is the latest of this stay, and `isOpen` says
+   * whether the relay takes messages under it.
+   */
+  share(epoch: LiveEpoch, isOpen: boolean): void {
     const { context, connection, outbox } = this.#parts;
     if (!connection.oldWire && context.isDue(this.#restateAt)) {
       this.#restateAt = Infinity;
       if (this.#hasLostIssuer(epoch)) this.#parts.rules.issue();
     }
     if (!epoch.oldMember) this.#forOldMembers = [];
-    while (context.now < epoch.expiresAt && outbox.hasRoom) {
+    while (isOpen && context.now < epoch.expiresAt && outbox.hasRoom) {
       // One that was lost cannot wait for a sendable epoch, which may come only once it is heard.
       const notice = outbox.queue.notice ?? this.#forOldMembers.shift();
       if (!notice) break;

@@ -69,7 +69,12 @@ export class Stay {
       );
       this.#checked = { epoch, revision, isClean };
     }
-    return this.#checked.isClean && epoch.attempt.serial !== this.#closedSerial ? epoch : undefined;
+    return this.#checked.isClean && this.isOpen(epoch) ? epoch : undefined;
+  }
+
+  /** Whether the relay takes messages under it, as far as it has said. */
+  isOpen({ attempt }: LiveEpoch): boolean {
+    return attempt.serial !== this.#closedSerial;
   }
 
   resume({ accepted }: FromRelay<'welcome'>): void {
