@@ -35,6 +35,8 @@ export class Merging {
         continue;
       }
       this.#askedAt.delete(table);
+      // Any newcomer that is left there shares an epoch with those who are away.
+      if (!table.isResponsive) continue;
       const rank = ranked.includes(table) ? ranked.indexOf(table) : TARGETS;
       for (const target of ranked.slice(0, Math.min(rank, TARGETS))) this.#merge(table, target);
     }

@@ -37,7 +37,9 @@ export class Reception {
       // A table that cannot let its newcomers in gives them back.
       for (const it of table.isResponsive ? [] : table.seats) {
         const hasFinished = this.#parts.post.latestSerialOf(it) === it.known?.serial;
-        if (!it.isKeyed && !hasFinished && it.isResponsive) seating.setAside(it);
+        // One that has just resumed may yet say that it has finished.
+        const isHeard = it.isResponsive && !it.pulse.awaitsPong;
+        if (!it.isKeyed && !hasFinished && isHeard) seating.setAside(it);
       }
     }
     for (const [occupant, wait] of seating.lobby) this.#place(occupant, wait);

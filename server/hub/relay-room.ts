@@ -171,6 +171,8 @@ export class RelayRoom {
       occupant.send({ type: 'acknowledge', accepted: flow.acknowledged });
       this.#keys.resume(occupant);
       this.#vetting.resume(occupant);
+      // It sends its last answer again, and the pong shows that this has come.
+      if (occupant.table && !occupant.isKeyed) occupant.ping();
       this.#environment.observer.seatResumed?.();
     } else {
       this.#keys.challenge(occupant, this.#seating.main?.witnesses ?? []);

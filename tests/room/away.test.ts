@@ -276,3 +276,20 @@ test('what a member said on a new seat before it found one who was away shows as
   await world.clock.advance(100);
   expect([ada.texts, ada.events.gap]).toMatchObject([['after'], [{ from: { name: 'Bob' } }]]);
 });
+
+test.each([
+  [10_000, 3000],
+  [3000, 10_000],
+  [10_000, 10_000],
+])(
+  'cuts of %i and %i ms that swallow both last words of a join show nobody leaving',
+  async (adaMs, boMs) => {
+    const world = await World.create();
+    const [ada, bo] = await world.gather('Ada', 'Bo');
+    ada.goOffline(world, adaMs);
+    bo.goOffline(world, boMs);
+    const cy = await world.join('Cy');
+    await world.converge([ada, bo, cy], 60_000);
+    expect([ada.events.leave, bo.events.leave]).toEqual([[], []]);
+  },
+);

@@ -40,6 +40,7 @@ test('a member who is back last keeps its say on them', async () => {
   const world = await World.create();
   const ada = await world.join('Ada', { admit: ({ name }) => name !== 'Eve' });
   const [bo] = await world.gather('Bo');
+  await world.clock.advance(1000);
   ada.goOffline(world, 20_000);
   await cut(world, [bo]);
   const eve = await world.join('Eve');
