@@ -18,6 +18,17 @@ export class Board {
     if (this.#notices.length > 0) occupant.send({ type: 'board', notices: this.#notices });
   }
 
+  /** An empty frame makes a member forget every board that it has seen. */
+  showAfreshTo(occupant: Occupant): void {
+    occupant.send({ type: 'board', notices: [] });
+    this.hideFrom(occupant);
+    this.showTo(occupant);
+  }
+
+  hideFrom(occupant: Occupant): void {
+    this.#shownTo.delete(occupant);
+  }
+
   /** Tells those of `readers` who follow this board what is new on it. Returns whether anything is. */
   post(notices: readonly Uint8Array[], readers: Iterable<Occupant>): boolean {
     const fresh = notices

@@ -44,6 +44,7 @@ export interface RoomContents {
   readonly occupants: ReadonlyMap<number, Occupant>;
   readonly ended: Map<string, readonly [CloseCode, string]>;
   readonly seating: Seating;
+  readonly probation: Probation;
   readonly keys: KeyDesk;
   readonly nextSeat: number;
   readonly serial: number;
@@ -94,7 +95,7 @@ export class RelayRoom {
       },
       wake: () => this.#proceed(),
     };
-    this.#probation = new Probation(this.#vetting);
+    this.#probation = new Probation(this.#vetting, this.post);
     this.#seating = new Seating(parts, this.#vetting, this.#probation);
     this.#reception = new Reception(parts, this.#seating, this.#vetting);
     this.#merging = new Merging(parts, this.#seating, this.#reception, this.#vetting);
@@ -120,6 +121,7 @@ export class RelayRoom {
       occupants: this.#occupants,
       ended: this.#ended,
       seating: this.#seating,
+      probation: this.#probation,
       keys: this.#keys,
       nextSeat: this.#nextSeat,
       serial: this.#serial,

@@ -125,8 +125,8 @@ export class Seating {
     leaver.table?.remove(leaver);
   }
 
-  /** Gives these seats a table of their own. */
-  part(seats: readonly Occupant[], inPlaceOf?: Table): void {
+  /** Gives these seats a table of their own. One that is parted from a stopgap is a stopgap too. */
+  part(seats: readonly Occupant[], inPlaceOf = this.seniorOf(seats[0]?.table)): void {
     const table = new Table(this.#parts);
     if (inPlaceOf) this.#stopgaps.set(table, this.seniorOf(inPlaceOf) ?? inPlaceOf);
     this.tables = [...this.tables, table];
@@ -153,9 +153,12 @@ export class Seating {
   /** A key that was made while the members were away gives no claim against them. */
   #noteMove(occupant: Occupant): void {
     const { table, isKeyed } = occupant;
-    if (table && this.seniorOf(table))
-      this.#probation.begin(occupant, isKeyed ? table.board.notices : []);
-    else if (isKeyed && !this.#probation.holds(occupant)) this.#standing.add(occupant);
+    if (table && this.seniorOf(table)) {
+      this.#probation.begin(occupant);
+      table.board.hideFrom(occupant);
+    } else if (isKeyed && !this.#probation.holds(occupant)) {
+      this.#standing.add(occupant);
+    }
   }
 
   seat(occupant: Occupant, table: Table): void {

@@ -97,9 +97,9 @@ export class Table {
     return this.#referee?.lineup.isStrict === true;
   }
 
-  /** Whether no attempt is running or needed. */
+  /** Whether no attempt is running or needed, now or once a newcomer has answered its challenge. */
   get isSettled(): boolean {
-    return !this.#referee && this.#needs.size === 0;
+    return !this.#referee && this.#needs.size === 0 && this.seats.every(({ isKeyed }) => isKeyed);
   }
 
   /** For a table that was read from a journal, once its seats are back. */

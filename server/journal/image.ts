@@ -26,6 +26,7 @@ export class RoomImage {
   readonly endings: RecordOf<'ending'>[] = [];
   readonly stopgaps: RecordOf<'stopgap'>[] = [];
   readonly lineups = new Map<number, RecordOf<'lineup'>>();
+  onProbation: readonly number[] = [];
   readonly #bodies: Uint8Array[] = [];
   readonly #copies: (Uint8Array | undefined)[] = [];
   #room: RecordOf<'room'> | undefined;
@@ -77,6 +78,10 @@ export class RoomImage {
       case 'room':
         this.#room = record;
         this.stopgaps.length = 0;
+        this.onProbation = [];
+        break;
+      case 'probation':
+        this.onProbation = record.seats;
         break;
       case 'stopgap':
         this.stopgaps.push(record);

@@ -182,11 +182,12 @@ export class Recorder {
     this.#records.push({ type: 'mail', seat, read, letters });
   }
 
-  #addRoom({ nextSeat, serial, seating }: RoomContents): void {
+  #addRoom({ nextSeat, serial, seating, probation }: RoomContents): void {
     const openSerials = this.#room.post.openLineups.map((lineup) => this.#serialOf(lineup));
     // A table never alters these lists, but replaces them.
     const lists = seating.tables.flatMap((it) => [it.seats, it.board.notices, it.isSettled]);
-    const outline = [nextSeat, serial, ...openSerials, ...lists];
+    const juniors = probation.seats;
+    const outline = [nextSeat, serial, ...openSerials, ...lists, ...juniors];
     const before = this.#outline;
     if (before?.length === outline.length && outline.every((it, i) => it === before[i])) return;
     this.#outline = outline;
@@ -196,6 +197,7 @@ export class Recorder {
       isSettled: isSettled && !seats.some(({ isOld }) => isOld),
     }));
     this.#records.push({ type: 'room', nextSeat, serial, openSerials, tables });
+    if (juniors.length > 0) this.#records.push({ type: 'probation', seats: numbersOf(juniors) });
     seating.tables.forEach((it, table) => {
       const senior = seating.seniorOf(it);
       if (senior)

@@ -132,6 +132,8 @@ const recordLayout = frameLayout(JOURNAL_VERSION, {
   ],
   /** Follows its `room`, and names tables by their places in that. */
   stopgap: [10, struct({ table: u16, senior: u16 })],
+  /** Follows its `room`. */
+  probation: [11, struct({ seats })],
 } as const);
 
 export const recordsLayout = longList(recordLayout);

@@ -60,7 +60,7 @@ class Restorer {
   }
 
   run(): void {
-    const { ended, seating, keys } = this.#contents;
+    const { ended, seating, probation, keys } = this.#contents;
     const { room: outline, endings, seats } = this.#image;
     for (const { seatHash, closeCode, reason } of endings) {
       const text = Buffer.from(reason).toString();
@@ -69,8 +69,10 @@ class Restorer {
     keepNewest(ended, MAX_MEMBERS);
     const occupants = new Map(Array.from(seats, ([seat, it]) => [this.#create(seat, it), it]));
     this.#room.adopt(occupants.keys(), outline);
+    const seated = (seat: number): Occupant =>
+      required(this.#contents.occupants.get(seat), 'a seat');
     for (const { seats: numbers, notices, isSettled } of outline.tables) {
-      seating.part(numbers.map((it) => required(this.#contents.occupants.get(it), 'a seat')));
+      seating.part(numbers.map(seated));
       const table = seating.tables.at(-1);
       table?.board.post(
         notices.map((it) => this.#image.body(it)),
@@ -81,6 +83,7 @@ class Restorer {
     const tableAt = (place: number): Table => required(seating.tables[place], 'a table');
     for (const { table, senior } of this.#image.stopgaps)
       seating.restoreStopgap(tableAt(table), tableAt(senior));
+    probation.restore(this.#image.onProbation.map(seated));
     for (const serial of outline.openSerials) this.#room.post.open(this.#lineupOf(serial), []);
     for (const [occupant, image] of occupants) {
       this.#fillMailbox(occupant, image);

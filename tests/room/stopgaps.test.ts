@@ -194,3 +194,151 @@ test('a ban that is made at a stopgap comes along, and holds while its maker is 
   expect(eve.joinError).toMatchObject({ reason: 'banned' });
   await world.converge([ada, bo, cy], 30_000);
 });
+
+/** Runs the clock until the relay sends `client` such a frame, which is then still on its way. */
+async function untilSent(world, client, matches) {
+  let isSent = false;
+  client.down = (frame) => void (isSent ||= matches(frame));
+  expect(await world.clock.runUntil(() => isSent, 30_000)).toBe(true);
+}
+
+const isHandOver = ({ type, handOver }) => type === 'attempt' && handOver.length > 0;
+/** Too slow for a ring, so it is handed the key and has no chance to object. */
+const slow = { hooks: { delayMs: () => 250 } };
+
+test('a lock that is on its way shuts nobody out though the room moves just then', async () => {
+  const { world, move } = await journalledWorld();
+  const [ada] = await world.gather('Ada');
+  await cut(world, [ada], 5000);
+  const eve = await world.join('Eve', slow);
+  await untilSent(world, eve, isHandOver);
+  eve.room.lock().catch(() => {});
+  await world.clock.advance(100);
+  move();
+  await world.clock.advance(30_000);
+  expect([ada.room.status, ada.room.locked]).toEqual(['secure', false]);
+});
+
+test('a ban that is made at a stopgap comes along though the room moves meanwhile', async () => {
+  const { world, move } = await journalledWorld();
+  const [ada] = await world.gather('Ada');
+  await cut(world, [ada], 10_000);
+  const [cy, eve] = [await world.join('Cy', slow), await world.join('Eve')];
+  await world.converge([cy, eve]);
+  await world.finish(cy.room.remove(eve.room.self.id, { ban: true }));
+  await untilSent(world, cy, isHandOver);
+  move();
+  await world.clock.advance(30_000);
+  expect(ada.room.rules).toBe(cy.room.rules);
+});
+
+test('a lock that is lifted while it is on its way shuts nobody out', async () => {
+  const world = await World.create();
+  const [ada] = await world.gather('Ada');
+  await cut(world, [ada], 5000);
+  const eve = await world.join('Eve', slow);
+  await untilSent(world, eve, isHandOver);
+  await world.clock.advance(249);
+  const locks = [eve.room.lock()];
+  await world.clock.advance(10);
+  locks.push(eve.room.unlock());
+  await world.finish(Promise.all(locks));
+  await world.converge([ada, eve], 20_000);
+});
+
+test('a lock that is lifted while its maker waits shuts nobody out', async () => {
+  const world = await World.create();
+  const [ada] = await world.gather('Ada');
+  await cut(world, [ada], 5000);
+  const eve = await world.join('Eve');
+  await world.finish(eve.room.lock());
+  await untilSent(world, eve, ({ type }) => type === 'ask');
+  await world.clock.advance(100);
+  await world.finish(eve.room.unlock());
+  await world.converge([ada, eve], 20_000);
+});
+
+test('locks that were lifted at a stopgap shut nobody out, whoever passes them on', async () => {
+  const world = await World.create();
+  const [ada] = await world.gather('Ada');
+  await cut(world, [ada], 10_000);
+  const [eve, cy] = [await world.join('Eve'), await world.join('Cy', slow)];
+  await world.converge([eve, cy]);
+  for (const call of ['lock', 'lock', 'unlock']) await world.finish(eve.room[call]());
+  eve.up = (frame) => (frame.type === 'post' ? [] : frame);
+  await world.converge([ada, eve, cy], 30_000);
+  await world.clock.advance(5000);
+  await world.converge([ada, eve, cy], 1);
+});
+
+test('a lock that a newcomer only saw at a stopgap does not count when its maker comes back', async () => {
+  const world = await World.create();
+  const [ada] = await world.gather('Ada');
+  await cut(world, [ada], 5000);
+  const first = await world.join('Eve');
+  await world.finish(first.room.lock());
+  const cy = await world.join('Cy');
+  await world.converge([ada, cy], 30_000);
+  await world.clock.advance(5000);
+  const eve = await world.join('Eve', { identity: first.identity });
+  await world.converge([ada, cy, eve], 20_000);
+});
+
+test('one who is parted from a stopgap gains no claim against the members', async () => {
+  const world = await World.create();
+  const [ada] = await world.gather('Ada');
+  await world.finish(ada.room.lock());
+  await cut(world, [ada], 10_000);
+  const strangers = [await world.join('Eve'), await world.join('Fay'), await world.join('Gus')];
+  await world.converge(strangers);
+  const [eve, fay] = strangers;
+  // The others never read the notice, so there is no majority.
+  eve.up = (frame) => (frame.type === 'post' ? [] : frame);
+  eve.room.remove(fay.room.self.id).catch(() => {});
+  await world.clock.advance(40_000);
+  for (const { events } of strangers) expect(events.close).toMatchObject([{ reason: 'locked' }]);
+});
+
+test('a lock that is made at a stopgap does not follow one who has left it', async () => {
+  const world = await World.create();
+  const admit = ({ name }) => name !== 'Di' || new Promise(() => {});
+  const ada = await world.join('Ada', { admit });
+  await cut(world, [ada], 5000);
+  const [cy, di] = [await world.join('Cy'), await world.join('Di')];
+  await world.converge([cy, di]);
+  await cut(world, [di], 20_000);
+  di.room.lock().catch(() => {});
+  await world.converge([ada, cy], 19_000);
+  await world.clock.advance(30_000);
+  await world.converge([ada, cy], 1);
+});
+
+async function untilFirstRing() {
+  const { world, move } = await journalledWorld();
+  const [ada] = await world.gather('Ada');
+  await world.clock.advance(500);
+  await cut(world, [ada], 5000);
+  const hooks = { delayMs: () => 40 };
+  const [eve, cy] = [await world.join('Eve', { hooks }), await world.join('Cy', { hooks })];
+  await world.converge([eve, cy]);
+  await untilSent(world, cy, ({ type, added }) => type === 'attempt' && added.length > 0);
+  await world.clock.advance(100);
+  return { world, move, ada, eve, cy };
+}
+
+test('probation lasts until an epoch with the members, though a move cuts the first ring short', async () => {
+  const { world, move, ada, cy } = await untilFirstRing();
+  move();
+  await untilSent(world, cy, ({ type }) => type === 'board');
+  cy.room.lock().catch(() => {});
+  await world.clock.advance(30_000);
+  expect([ada.room.status, ada.room.locked]).toEqual(['secure', true]);
+});
+
+test('one whom a cut has left out of the roster gets in, though the room moves meanwhile', async () => {
+  const { world, move, ada, eve, cy } = await untilFirstRing();
+  await cut(world, [cy]);
+  await world.clock.advance(1000);
+  move();
+  await world.converge([ada, eve, cy], 20_000);
+});

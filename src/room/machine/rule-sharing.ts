@@ -95,6 +95,11 @@ export class RuleSharing {
 
   receive({ notices }: FromRelay<'board'>): void {
     const { context, rules } = this.#parts;
+    // The boards that this member has seen were those of other tables.
+    if (notices.length === 0) {
+      this.reconnect(false);
+      this.#hearsay = [];
+    }
     for (const sealed of notices) {
       const salt = toHex(sealed.subarray(0, SALT_BYTES));
       const encoded = openForRoom(LABEL, context.credentials.invite, sealed);
@@ -176,8 +181,11 @@ export class RuleSharing {
     return context.credentials.invite.host === undefined && rules.statements.some(isAbsent);
   }
 
+  /** The newest first, so that a lock is never read before the unlock that followed it. */
   #unposted(): Notice | undefined {
-    return this.#parts.rules.notices.find((notice) => !this.#board.includes(this.#saltFor(notice)));
+    return this.#parts.rules.notices.findLast(
+      (notice) => !this.#board.includes(this.#saltFor(notice)),
+    );
   }
 
   /** The salt derives from the notice, so that the relay can tell when two members post the same. */
