@@ -43,7 +43,7 @@ if (flags.help) {
 }
 const selects = (part: RegExp): boolean => selected.some((file) => part.test(file));
 const has = (stage: Stage): boolean => selected.some((file) => stageOf(file) === stage);
-const needsCallServers = selects(/(call|livekit|sfu|turn|deploy|package).*\.spec|^tests\/deploy\//);
+const needsCallServers = selects(/(call-servers|sfu|package)\.spec|^tests\/deploy\//);
 
 /** In turn, since a system's package manager takes a lock. */
 async function install(): Promise<void> {
