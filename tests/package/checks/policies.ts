@@ -1,4 +1,4 @@
-// Pages whose Content-Security-Policy forbids compiling WebAssembly.
+// Pages that may not compile WebAssembly, by their Content-Security-Policy or their runtime.
 import { writeFileSync } from 'node:fs';
 import { expect, MET, test, tryToMeet } from '../support/fixtures.js';
 import { plainScripts } from '../support/pages.js';
@@ -6,6 +6,22 @@ import { plainScripts } from '../support/pages.js';
 // A worker has the policy of its own script, which here is none.
 const COMPILER = `onmessage = async ({ data }) =>
   postMessage(await WebAssembly.compileStreaming(fetch(data)));`;
+
+// As on workerd. Workers get no init script, so the one above still compiles.
+const REFUSE_BYTES = `{
+  const { instantiate, Module } = WebAssembly;
+  const refuse = () => {
+    throw new WebAssembly.CompileError('Compiling from bytes is not allowed');
+  };
+  WebAssembly.compile = WebAssembly.compileStreaming = WebAssembly.instantiateStreaming = refuse;
+  WebAssembly.Module = new Proxy(Module, { construct: refuse });
+  WebAssembly.instantiate = async (it) => (it instanceof Module ? instantiate(it) : refuse());
+}`;
+
+const refusedWith = (advice: string) => ({
+  code: 'unsupported-platform',
+  message: expect.stringContaining(advice),
+});
 
 async function open({ app, host, page }, scripts: string) {
   const site = await host(plainScripts(app));
@@ -17,6 +33,7 @@ async function open({ app, host, page }, scripts: string) {
 const loadSaber = (page) =>
   page.evaluate(`import('/lib/browser/research.js')
     .then(({ saber }) => saber()).then((kem) => kem.keygen().publicKey.length, ({ code }) => code)`);
+/** Resolves to whether the browser lets the page instantiate that module. */
 const provide = (page, file: string) =>
   page.evaluate(`(async () => {
     const compiler = new Worker('/compiler.js');
@@ -26,6 +43,7 @@ const provide = (page, file: string) =>
       compiler.onmessageerror = compiler.onerror = ({ type }) => reject(new Error(type));
     });
     (await import('/lib/browser/index.js')).provideWasm(data);
+    return WebAssembly.instantiate(data).then(() => true, () => false);
   })()`);
 
 test("'wasm-unsafe-eval' is all that a room needs", async ({ app, host, page, relay }) => {
@@ -33,17 +51,20 @@ test("'wasm-unsafe-eval' is all that a room needs", async ({ app, host, page, re
   expect(await tryToMeet(page, relay)).toEqual(MET);
 });
 
-test('without it the error says so, and compiled modules serve instead', async ({
-  app,
-  host,
-  page,
-  relay,
-}) => {
+test('without it the error says so', async ({ app, host, page, relay }) => {
   await open({ app, host, page }, "'self'");
-  expect(await tryToMeet(page, relay)).toEqual({
-    code: 'unsupported-platform',
-    message: expect.stringContaining("'wasm-unsafe-eval'"),
-  });
+  const refused = refusedWith("'wasm-unsafe-eval'");
+  expect(await tryToMeet(page, relay)).toEqual(refused);
+
+  // Chromium 161 applies the policy to a compiled module too, though not every version does.
+  const mayInstantiate = await provide(page, 'core-simd.wasm');
+  expect(await tryToMeet(page, relay)).toEqual(mayInstantiate ? MET : refused);
+});
+
+test('compiled modules serve where bytes are refused', async ({ app, host, page, relay }) => {
+  await page.addInitScript(REFUSE_BYTES);
+  await open({ app, host, page }, "'self' 'wasm-unsafe-eval'");
+  expect(await tryToMeet(page, relay)).toEqual(refusedWith('provideWasm'));
 
   await provide(page, 'core-simd.wasm');
   expect(await tryToMeet(page, relay)).toEqual(MET);
