@@ -48,6 +48,13 @@ function inLine(one: Entry, other: Entry): number {
   );
 }
 
+function aheadOfSelf({ epoch: { members }, self }: Followable): Member[] {
+  return members.slice(
+    0,
+    members.findIndex(({ id }) => id === self.id),
+  );
+}
+
 export class Roll {
   readonly events = new CallEmitter<RollEvents>(['change', 'signal', 'gap', 'warning']);
   /** How long a caller that vanished with the relay stays on the roll. */
@@ -58,7 +65,7 @@ export class Roll {
   /** For each member that is away, when the relay said so. */
   readonly #awaySince = new Map<string, number>();
   readonly #retry: Alarm;
-  #members: readonly Member[];
+  #ahead: readonly Member[];
   #own: Presence | undefined;
   /** Why the last announcement failed, if it did. */
   #failure: string | undefined;
@@ -67,11 +74,11 @@ export class Roll {
     this.#room = room;
     this.#clock = clock;
     this.#retry = new Alarm(clock);
-    this.#members = room.epoch.members;
+    this.#ahead = aheadOfSelf(room);
     room.subscribe(TOPIC, (message) => this.#receive(message));
     room.on('leave', (event) => this.#noteLeave(event));
     room.on('join', ({ id }) => this.#noteReturn(id));
-    room.on('epoch', (epoch) => this.#noteEpoch(epoch));
+    room.on('epoch', () => this.#noteEpoch());
     room.on('close', () => this.#close());
     room[OBSERVE]('gap', ({ from }) => this.#catchUp(from));
     room[OBSERVE]('presence', ({ member, away }) => {
@@ -201,11 +208,14 @@ export class Roll {
     }
   }
 
-  /** A roster that a stranger leads is another's, which this member's has joined. They heard nothing. */
-  #noteEpoch({ members }: RoomEvents['epoch']): void {
-    const hasMoved = !this.#members.some(({ id }) => id === members[0]?.id);
-    this.#members = members;
-    if (hasMoved) this.#announce(true);
+  /**
+   * A roster grows at its end. So with someone new ahead of it, this member has been moved to
+   * another's, who may never have had the epochs that it spoke under.
+   */
+  #noteEpoch(): void {
+    const known = new Set(this.#ahead.map(({ id }) => id));
+    this.#ahead = aheadOfSelf(this.#room);
+    if (this.#ahead.some(({ id }) => !known.has(id))) this.#announce(true);
   }
 
   #noteLeave({ member, reason }: RoomEvents['leave']): void {
