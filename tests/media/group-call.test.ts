@@ -280,6 +280,18 @@ test('a caller that never comes back from a restart is let go after the ride-out
   expect([devices[0].call.callers, devices[0].open]).toEqual([[], []]);
 });
 
+test('a caller that hung up during a restart is no caller to one who comes back late', async () => {
+  const { world, devices } = await groupCallOf(['Ada', 'Bo']);
+  const [ada, bo] = devices;
+  bo.client.goOffline(world, 20_000);
+  world.restartRelay();
+  ada.call.hangUp();
+  await world.clock.advance(20_000);
+  await world.converge();
+  await world.clock.advance(500);
+  expect([bo.states, bo.open.length]).toEqual([{}, 0]);
+});
+
 test('speakers are told loudest first, and a muted one never is', async () => {
   const { world, devices } = await groupCallOf(['Ada', 'Bo', 'Cy']);
   const [ada, bo, cy] = devices;

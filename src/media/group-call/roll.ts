@@ -67,6 +67,8 @@ export class Roll {
   readonly #retry: Alarm;
   #ahead: readonly Member[];
   #own: Presence | undefined;
+  /** Whether anyone may take this member for a caller, having missed that it hung up. */
+  #hasCalled = false;
   /** Why the last announcement failed, if it did. */
   #failure: string | undefined;
 
@@ -114,6 +116,7 @@ export class Roll {
   setOwn(presence: Presence | undefined): void {
     if (JSON.stringify(presence) === JSON.stringify(this.#own)) return;
     this.#own = presence;
+    this.#hasCalled = true;
     this.#announce(false);
     this.#noteChange();
   }
@@ -199,7 +202,7 @@ export class Roll {
     const signal = decodeSignal(data);
     if (signal?.type === 'presence') {
       // The answer goes ahead of any offer that the change leads to.
-      if (signal.asks && (this.#own || isPrivate)) this.#tell(from, false);
+      if (signal.asks && (this.#hasCalled || isPrivate)) this.#tell(from, false);
       if (!other.presence && !signal.presence) return;
       other.presence = signal.presence;
       this.#noteChange();
