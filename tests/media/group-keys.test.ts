@@ -123,6 +123,34 @@ describe.each([
     }
   });
 
+  test.each([
+    ['leaves', (_, seat) => seat.room.leave(), 2100],
+    ['is removed by a newcomer', (host, seat) => host.room.remove(seat.room.self.id), 100],
+  ])('a member that %s loses the keys of its seat from before a restart', async (_, act, ms) => {
+    const { world, devices } = await groupCallOf([...TRIO, 'Di'], options);
+    const [ada, bo, cy, di] = devices;
+    for (const { client } of [cy, di]) client.goOffline();
+    world.restartRelay();
+    await world.converge([ada.client, bo.client]);
+    const seat = await world.join('Cy', { identity: cy.client.identity });
+    const host = await world.join('Ed');
+    await world.clock.advance(5000);
+    expect(await cy.plays(await bo.frameFor(di))).toBe(true);
+    void act(host, seat);
+    await world.clock.advance(ms);
+    expect(await cy.plays(await bo.frameFor(di))).toBe(false);
+    await expectUnbroken(world, [ada, bo], 500);
+  });
+
+  test("the end of a member's second seat spoils no key of its first", async () => {
+    const { world, devices } = await groupCallOf(TRIO, options);
+    const [, bo, cy] = devices;
+    cy.client.goOffline();
+    const tab = await world.join('Bo', { identity: bo.client.identity });
+    await world.finish(tab.room.leave());
+    await expectUnbroken(world, devices, 5000, 500);
+  });
+
   test('the worker of a blocked page stops by itself', async () => {
     const { world, devices } = await groupCallOf(['Ada', 'Bo'], options);
     const [ada, bo] = devices;

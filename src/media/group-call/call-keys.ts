@@ -1,6 +1,7 @@
 // How long a group call keeps each epoch's keys, and which it may send under. An epoch outlives its
 // time as the room's key by the ride-out, unless one of its members is known to have gone.
 import { Alarm, type Clock } from '../../base/clock.js';
+import type { Member } from '../../base/errors.js';
 import type { KeyFollower } from '../../room/key-followers.js';
 import type { EpochKeys } from '../../room/machine/effects.js';
 import type { Epoch } from '../../room/types.js';
@@ -114,8 +115,7 @@ export class CallKeys<Keys> implements KeyFollower {
   }
 
   lose(memberId: string, isRemoval: boolean): void {
-    for (const kept of this.#kept) {
-      if (!kept.epoch?.members.some(({ id }) => id === memberId)) continue;
+    for (const kept of this.#knownTo(memberId)) {
       kept.isSpoiled = true;
       this.#limit(kept, isRemoval ? 0 : SEND_GRACE_MS);
     }
@@ -153,6 +153,19 @@ export class CallKeys<Keys> implements KeyFollower {
     this.#kept.push(kept);
     for (const oldest of this.#kept.slice(0, -MAX_EPOCHS_HELD)) oldest.wipeAt = -Infinity;
     return kept;
+  }
+
+  /** With those of its identity's earlier seats, which may have only vanished with a relay. */
+  #knownTo(memberId: string): KeptEpoch<Keys>[] {
+    const isIt = ({ id }: Member): boolean => id === memberId;
+    const last = this.#kept.findLastIndex(({ epoch }) => epoch?.members.some(isIt));
+    const seated = this.#kept[last]?.epoch?.members ?? [];
+    const fingerprint = seated.find(isIt)?.fingerprint;
+    const wasIt = (member: Member): boolean =>
+      member.fingerprint === fingerprint && !seated.some(({ id }) => id === member.id);
+    return this.#kept
+      .slice(0, last + 1)
+      .filter(({ epoch }) => epoch?.members.some((member) => isIt(member) || wasIt(member)));
   }
 
   #dropCandidateUnless(id: string | undefined): void {
