@@ -151,6 +151,21 @@ describe.each([
     await expectUnbroken(world, devices, 5000, 500);
   });
 
+  test('a caller on a new seat sends under no key of its old one', async () => {
+    const { world, devices } = await groupCallOf(TRIO, options);
+    const [ada, bo, cy] = devices;
+    const { id } = ada.room.self;
+    cy.client.goOffline();
+    await world.clock.advance(3000);
+    ada.client.unseat();
+    await world.clock.advance(100);
+    ada.client.cut();
+    await world.clock.runUntil(() => ada.room.self.id !== id, 10_000);
+    expect(ada.room.self.id).not.toBe(id);
+    await world.clock.advance(1100);
+    await expectUnbroken(world, [ada, bo], 30_000, 1000);
+  });
+
   test('the worker of a blocked page stops by itself', async () => {
     const { world, devices } = await groupCallOf(['Ada', 'Bo'], options);
     const [ada, bo] = devices;

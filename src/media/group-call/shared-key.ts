@@ -31,7 +31,8 @@ export function followSharedKey(host: CarrierHost, link: Link): void {
     const common = sendable.filter(({ id, epoch, isWidelyHeld, isSpoiled }) => {
       if (!isWidelyHeld || isSpoiled || lacked.has(id)) return false;
       const members = new Set(epoch?.members.map((member) => member.id));
-      return others.every((member) => members.has(member.id));
+      // Frames under a key of this member's last seat would be taken for a leaver's.
+      return [room.self, ...others].every((member) => members.has(member.id));
     });
     const settledAt = clock.now() - LOSS_NOTICE_MS;
     const awaySince = Math.min(...others.map((member) => roll.awaySince(member) ?? Infinity));
