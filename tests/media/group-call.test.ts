@@ -4,6 +4,7 @@ import { watchCallers } from '../../src/media/group-call/join-call.js';
 import { rollOf } from '../../src/media/group-call/roll.js';
 import { TOPIC } from '../../src/media/group-call/signals.js';
 import { joinRoomWith } from '../../src/room/join-room.js';
+import { LANES_TAKEN } from '../../src/room/key-followers.js';
 import { failure } from '../support/failure.js';
 import { Client } from '../support/world.js';
 import { FakeStream, FakeTrack, SECTIONS } from './fake-rtc.js';
@@ -290,6 +291,17 @@ test('a caller that hung up during a restart is no caller to one who comes back 
   await world.converge();
   await world.clock.advance(500);
   expect([bo.states, bo.open.length]).toEqual([{}, 0]);
+});
+
+test('a join that fails for want of a lane leaves nothing following the room', async () => {
+  const { world, devices } = await devicesOf(['Ada']);
+  const [ada] = devices;
+  const isOn = [];
+  ada.client.up = (frame) => void (frame.type === 'media' && isOn.push(frame.isOn));
+  ada.room[LANES_TAKEN].set(ada.room.epoch, 255);
+  await expect(ada.start({ isShared: true })).rejects.toThrow(failure('limit-exceeded'));
+  await world.clock.advance(100);
+  expect(isOn).toEqual([true, false]);
 });
 
 test('speakers are told loudest first, and a muted one never is', async () => {

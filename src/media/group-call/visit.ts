@@ -78,7 +78,7 @@ export class Visit implements CarrierHost {
       warn,
       signal: this.signal,
     });
-    this.#stops.push(
+    this.#atEnd(
       roll.events.on('change', () => this.#followRoll()),
       roll.events.on('warning', warn),
       room.on('status', () => this.#showSoon()),
@@ -114,7 +114,7 @@ export class Visit implements CarrierHost {
     this.#announce();
     this.#state = this.#presentState;
     const listening = new Alarm(this.clock);
-    this.#stops.push(
+    this.#atEnd(
       this.clock.after(SETTLE_MS, () => this.#settle()),
       this.clock.after(0, () => {
         this.#isOpen = true;
@@ -128,8 +128,7 @@ export class Visit implements CarrierHost {
 
   follow<Keys>(keys: CallKeys<Keys>): void {
     if (this.signal.aborted) return;
-    const stop = followKeys(this.room, keys);
-    this.#stops.push(stop, () => keys.wipeAll());
+    this.#atEnd(followKeys(this.room, keys), () => keys.wipeAll());
   }
 
   setTrack(memberId: string, source: Source, track: MediaStreamTrack | undefined): void {
@@ -208,6 +207,12 @@ export class Visit implements CarrierHost {
       on: this.#events.on.bind(this.#events),
       hangUp: () => this.fail(undefined),
     });
+  }
+
+  /** At once if the call has ended, as it can while a part of it starts. */
+  #atEnd(...stops: (() => void)[]): void {
+    if (this.signal.aborted) for (const stop of stops) stop();
+    else this.#stops.push(...stops);
   }
 
   #isReachable({ presence }: Entry): boolean {
