@@ -78,12 +78,15 @@ export class CallState {
     const from = 'from' in options ? checkedMember('from', options.from) : undefined;
     this.#checkOpen();
     const connection = new RTCPeerConnection(holdingMedia(configuration));
-    this.guardConnection(connection, from);
+    this.guardConnection(connection, { from });
     return connection;
   }
 
   /** For a new connection, which an SFU's client may have made. */
-  guardConnection(connection: RTCPeerConnection, from?: Member): void {
+  guardConnection(
+    connection: RTCPeerConnection,
+    { from, onClose }: { from?: Member; onClose?: () => void },
+  ): void {
     guardConnection(connection, {
       transformFor: (endpoint) => this.#transformFor(endpoint, from),
       attaching: (endpoint) => this.link.attaching(this.#trackIds.get(endpoint) ?? -1),
@@ -96,7 +99,10 @@ export class CallState {
         if (trackId !== undefined) this.link.post({ type: 'reassign', trackId });
       },
       released: this.#release.bind(this),
-      closed: () => this.#connections.delete(connection),
+      closed: () => {
+        this.#connections.delete(connection);
+        onClose?.();
+      },
     });
     this.#connections.add(connection);
   }

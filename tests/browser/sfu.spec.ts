@@ -221,6 +221,23 @@ test('a call comes back after LiveKit restarts, and on a new seat', async ({ mee
   await allSee([ada, bo]);
 });
 
+test('what a connection to LiveKit was doing when it closed holds up no mute, and no speaker', async ({
+  meet,
+  liveKit,
+}) => {
+  const [ada, bo] = await meet({ livekit: liveKit.options }, 'Ada', 'Bo');
+  await Promise.all([ada.run('call'), bo.run('call', { send: ['video'] })]);
+  await allSee([ada, bo]);
+  await ada.run('act', 'setMuted', 'microphone', true);
+  await ada.run('beginWhatNeverSettles');
+  await liveKit.restart();
+  await poll(ada, 'read', 'events').toEqual(expect.arrayContaining(['changed', 'counted']));
+
+  await ada.run('forgetEvents');
+  await ada.run('act', 'setMuted', 'microphone', false);
+  await poll(ada, 'read', 'events').toContain('speaking Ada');
+});
+
 test('what keeps a call from LiveKit is named', async ({ meet, accessAs }) => {
   const [ada, bo] = await meet({}, 'Ada', 'Bo');
   await expect(ada.run('call', { sfu: true })).rejects.toThrow('--livekit-url');

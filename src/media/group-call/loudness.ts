@@ -1,14 +1,11 @@
 import type { Endpoint } from '../peer-connection.js';
+import type { Unsettled } from '../unsettled.js';
 
 const lastHeard = /* @__PURE__ */ new WeakMap<Endpoint, { energy: number; seconds: number }>();
 
 /** How loud a sender's or a receiver's audio has been since it was last measured, from 0 to 1. */
-export async function measureLoudness(
-  endpoint: Endpoint,
-  reporting: Promise<RTCStatsReport | undefined> = endpoint.getStats(),
-): Promise<number> {
-  // It fails once the connection is closed.
-  const report = await reporting.catch(() => undefined);
+export async function measureLoudness(endpoint: Endpoint, unsettled: Unsettled): Promise<number> {
+  const report = await unsettled.statsOf(endpoint);
   if (!report) return 0;
   const before = lastHeard.get(endpoint) ?? { energy: 0, seconds: 0 };
   let heard = before;

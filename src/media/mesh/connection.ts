@@ -3,7 +3,7 @@
 import { kindOf, SOURCES } from '../group-call/sources.js';
 import type { Source } from '../group-call/types.js';
 import { MAX_EPOCHS_HELD } from '../held-epochs.js';
-import type { Endpoint } from '../peer-connection.js';
+import { Unsettled } from '../unsettled.js';
 
 const MAX_CANDIDATES_PER_OFFER = 64;
 /** The tags of all epochs held, as decimal numbers of up to eight digits with commas between. */
@@ -21,9 +21,9 @@ export interface ConnectionOwner {
 
 export class Connection {
   readonly peer: RTCPeerConnection;
+  readonly unsettled = new Unsettled();
   readonly #owner: ConnectionOwner;
   readonly #channel: RTCDataChannel;
-  readonly #waiting = new Set<(nothing: undefined) => void>();
   #candidatesLeft = MAX_CANDIDATES_PER_OFFER;
 
   constructor(peer: RTCPeerConnection, owner: ConnectionOwner) {
@@ -46,22 +46,9 @@ export class Connection {
     return this.peer.getTransceivers()[SOURCES.indexOf(source)];
   }
 
-  /** A browser never settles what a connection was doing when it closed. This then gives nothing. */
-  unlessClosed<Result>(work: Promise<Result>): Promise<Result | undefined> {
-    return new Promise((resolve, reject) => {
-      this.#waiting.add(resolve);
-      void work.then(resolve, reject).finally(() => this.#waiting.delete(resolve));
-    });
-  }
-
   close(): void {
     this.peer.close();
-    for (const resolve of this.#waiting) resolve(undefined);
-  }
-
-  /** Nothing once the connection is closed. */
-  statsOf(endpoint: Endpoint): Promise<RTCStatsReport | undefined> {
-    return this.unlessClosed(endpoint.getStats()).catch(() => undefined);
+    this.unsettled.giveUp();
   }
 
   /** The first makes the sections, and any later one restarts ICE. */

@@ -70,7 +70,7 @@ export class Line {
         if (!connection || signal.attempt !== this.#attempt) return;
         if (signal.type === 'candidate') connection.takeCandidate(signal.candidate);
         else if (signal.round === this.#round)
-          await connection.unlessClosed(connection.takeAnswer(signal.sdp));
+          await connection.unsettled.watch(connection.takeAnswer(signal.sdp));
       });
     } else if (dials) {
       if (signal.type === 'restart') this.restartIce();
@@ -91,7 +91,7 @@ export class Line {
   async sendOwnTracks(): Promise<void> {
     const { connection } = this;
     try {
-      await connection?.unlessClosed(connection.sendOwnTracks());
+      await connection?.unsettled.watch(connection.sendOwnTracks());
     } catch (cause) {
       if (connection !== this.connection) return;
       // It may still be sending what was muted.
@@ -115,7 +115,7 @@ export class Line {
   async #offer(isAfresh: boolean): Promise<void> {
     const attempt = (isAfresh ? undefined : this.#attempt) ?? ++lastAttempt;
     const connection = await this.#connect(attempt);
-    const sdp = await connection?.unlessClosed(connection.offer());
+    const sdp = await connection?.unsettled.watch(connection.offer());
     if (sdp && !this.#isClosed)
       this.#owner.send({ type: 'offer', attempt, round: ++this.#round, sdp });
   }
@@ -128,7 +128,7 @@ export class Line {
       return;
     }
     const connection = await this.#connect(attempt);
-    const sdp = await connection?.unlessClosed(connection.answer(offer.sdp));
+    const sdp = await connection?.unsettled.watch(connection.answer(offer.sdp));
     if (sdp && !this.#isClosed) this.#owner.send({ type: 'answer', attempt, round, sdp });
   }
 

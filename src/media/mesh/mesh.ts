@@ -80,7 +80,7 @@ export class Mesh implements Carrier {
     ): Promise<void> => {
       const connection = line?.connection;
       const endpoint = connection?.transceiverOf('microphone')?.[end];
-      if (endpoint) levels.set(id, await measureLoudness(endpoint, connection.statsOf(endpoint)));
+      if (endpoint) levels.set(id, await measureLoudness(endpoint, connection.unsettled));
     };
     await Promise.all([
       measure(this.#host.room.self, connected[0]?.line, 'sender'),
@@ -100,7 +100,7 @@ export class Mesh implements Carrier {
         for (const endpoint of transceiver ? [transceiver.sender, transceiver.receiver] : []) {
           const figures = counts.get(endpoint);
           if (!figures) continue;
-          const reporting = connection.statsOf(endpoint);
+          const reporting = connection.unsettled.statsOf(endpoint);
           all.push(reporting.then((report) => ({ ...figures, member, source, report })));
         }
       }

@@ -5,6 +5,7 @@ import { ConclaveError, type Member } from '../../base/errors.js';
 import type { CallState } from '../call.js';
 import type { CarrierHost } from '../group-call/carrier.js';
 import type { SfuAccess, Source } from '../group-call/types.js';
+import type { Unsettled } from '../unsettled.js';
 import type { Client } from './client.js';
 import { Downlink } from './downlink.js';
 import { type Outgoing, Uplink } from './uplink.js';
@@ -15,6 +16,7 @@ export interface ConnectionOwner {
   readonly host: CarrierHost;
   readonly client: Client;
   readonly encryption: CallState;
+  readonly unsettled: Unsettled;
   readonly outgoing: ReadonlyMap<Source, Outgoing>;
   /** Its state, or who or what is in the LiveKit room, may have changed. */
   changed(): void;
@@ -118,13 +120,16 @@ export class Connection {
 
   /** LiveKit shows a manager each engine that it makes, before that has a peer connection. */
   #createManager(): Manager {
-    const { host, encryption } = this.#owner;
+    const { host, encryption, unsettled } = this.#owner;
+    // LiveKit also closes its connections by itself, when it starts over.
+    const onClose = (): void => unsettled.giveUp();
     const ignore = (): void => undefined;
     const refuse = (): Promise<never> => Promise.reject(new Error('A call carries no data'));
     const guard = (transport: object | undefined): void => {
       if (!transport) return;
       const { pc } = transport as { pc?: unknown };
-      if (pc instanceof RTCPeerConnection) encryption.guardConnection((this.#peer = pc));
+      if (pc instanceof RTCPeerConnection)
+        encryption.guardConnection((this.#peer = pc), { onClose });
       else host.fail(unsupportedClient());
     };
     const manager: Manager = {

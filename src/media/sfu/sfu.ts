@@ -9,6 +9,7 @@ import { followSharedKey } from '../group-call/shared-key.js';
 import { SOURCES } from '../group-call/sources.js';
 import type { CallerState, SfuAccess, Source, SourceStats } from '../group-call/types.js';
 import type { Endpoint } from '../peer-connection.js';
+import { Unsettled } from '../unsettled.js';
 import { startWorker } from '../worker-link.js';
 import { type Client, loadClient } from './client.js';
 import { Connection } from './connection.js';
@@ -36,6 +37,7 @@ class Sfu implements Carrier {
   readonly #askForAccess: AskForAccess;
   readonly #outgoing = new Map<Source, Outgoing>();
   readonly #callers = new Map<string, Watched>();
+  readonly #unsettled = new Unsettled();
   readonly #retry: Alarm;
   readonly #recheck: Alarm;
   readonly #stops: (() => void)[];
@@ -84,7 +86,8 @@ class Sfu implements Carrier {
   async send(source: Source, track: MediaStreamTrack | undefined, isMuted: boolean): Promise<void> {
     if (track) this.#outgoing.set(source, { track, isMuted });
     else this.#outgoing.delete(source);
-    await this.#connection?.uplink?.update(source);
+    const sending = this.#connection?.uplink?.update(source);
+    if (sending) await this.#unsettled.watch(sending);
   }
 
   restartIce(): void {
@@ -98,7 +101,10 @@ class Sfu implements Carrier {
     const microphones = this.#endpoints.filter(({ source }) => source === 'microphone');
     return new Map(
       await Promise.all(
-        microphones.map(async (it) => [it.member.id, await measureLoudness(it.endpoint)] as const),
+        microphones.map(
+          async (it) =>
+            [it.member.id, await measureLoudness(it.endpoint, this.#unsettled)] as const,
+        ),
       ),
     );
   }
@@ -109,7 +115,7 @@ class Sfu implements Carrier {
       this.#endpoints.flatMap(({ endpoint, ...named }) => {
         const figures = counts.get(endpoint);
         if (!figures) return [];
-        const reporting = endpoint.getStats().catch(() => undefined);
+        const reporting = this.#unsettled.statsOf(endpoint);
         return reporting.then((report) => ({ ...figures, ...named, report }));
       }),
     );
@@ -150,6 +156,7 @@ class Sfu implements Carrier {
       host,
       client: this.#client,
       encryption: this.#encryption,
+      unsettled: this.#unsettled,
       outgoing: this.#outgoing,
       changed: () => this.#update(),
       lost: (cause) => this.#lose(connection, cause),

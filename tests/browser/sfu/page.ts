@@ -71,6 +71,22 @@ async function connect({ url, token, keys = undefined, claim = false, send = [] 
   }
 }
 
+/** Makes the present senders act as a browser's may when their connection closes during a call. */
+async function beginWhatNeverSettles() {
+  const { prototype } = RTCRtpSender;
+  const { getStats, replaceTrack } = prototype;
+  const never = () => new Promise(() => {});
+  // The call measures its speakers by itself, a few times a second.
+  await new Promise((asked) => (prototype.getStats = () => (asked(), never())));
+  prototype.replaceTrack = never;
+  void state.call.setMuted('camera', true).then(() => events.push('changed'));
+  await new Promise((asked) => {
+    prototype.getStats = () => (asked(), never());
+    void state.call.getStats().then(() => events.push('counted'));
+  });
+  Object.assign(prototype, { getStats, replaceTrack });
+}
+
 async function liveKitStats(identity) {
   const publications = state.liveKit.remoteParticipants.get(identity)?.trackPublications.values();
   const reports = await Promise.all(
@@ -84,6 +100,8 @@ globalThis.driver = {
   call,
   callStats,
   connect,
+  beginWhatNeverSettles,
+  forgetEvents: () => void events.splice(0),
   /** A LiveKit room of the app's own knows members by their ids. */
   async rtpStats(name) {
     if (state.liveKit) return liveKitStats(state.identities[name]);
