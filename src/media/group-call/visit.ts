@@ -1,36 +1,21 @@
-// One member's visit to a call. It joins the roll, its own sources and a carrier, and tells the app.
-import { Alarm, type Clock } from '../../base/clock.js';
+// One member's visit to a call. It joins the roll, its own sources, a carrier and the app's view.
+import type { Clock } from '../../base/clock.js';
 import { ConclaveError, describeMember, type Member } from '../../base/errors.js';
 import { randomBytes } from '../../base/random.js';
-import { CallEmitter } from '../call-events.js';
 import { type Followable, followKeys } from '../follow-keys.js';
 import { SEND_GRACE_MS } from '../held-epochs.js';
 import type { CallKeys } from './call-keys.js';
-import { Callers, type Emit } from './callers.js';
 import type { Carrier, CarrierHost } from './carrier.js';
 import { relayIceServers } from './choose-carrier.js';
 import { askingFor } from './ice-servers.js';
 import { OwnSources } from './own-sources.js';
 import { type Entry, type Roll, rollOf } from './roll.js';
-import { Speakers } from './speakers.js';
-import type { CallerState, GroupCall, GroupCallEvents, GroupCallState, Source } from './types.js';
+import { tellOfSpeakers } from './speakers.js';
+import type { CallerState, GroupCall, GroupCallState, Source } from './types.js';
+import { View } from './view.js';
 
 /** How long a newcomer waits to hear who was there before it. */
 const SETTLE_MS = 2000;
-const LISTEN_MS = 250;
-const EVENTS: readonly (keyof GroupCallEvents)[] = [
-  'join',
-  'leave',
-  'track',
-  'trackEnded',
-  'mute',
-  'speaking',
-  'connection',
-  'state',
-  'change',
-  'warning',
-  'close',
-];
 
 const newVisit = (): number => randomBytes(6).reduce((sum, byte) => 256 * sum + byte, 0);
 
@@ -42,12 +27,14 @@ export class Visit implements CarrierHost {
   readonly iceServers: () => Promise<RTCIceServer[]>;
   readonly sources: OwnSources;
   readonly #ending = new AbortController();
-  readonly #events = new CallEmitter<GroupCallEvents>(EVENTS);
-  readonly #callers = new Callers();
-  readonly #speakers = new Speakers();
+  readonly #view = new View({
+    others: () => this.#others,
+    isReachable: (entry) => this.#isReachable(entry),
+    published: () => this.sources.published,
+    state: () => this.#presentState,
+    closeReason: () => this.#closeReason,
+  });
   readonly #stops: (() => void)[] = [];
-  /** Events wait here until what they tell of can be read from the call. */
-  readonly #untold: (() => void)[] = [];
   readonly #strangers = new WeakSet<Member>();
   #carrier: Carrier | undefined;
   #place = { visit: newVisit(), since: Date.now(), isSettled: false };
@@ -56,12 +43,6 @@ export class Visit implements CarrierHost {
   #hasPlace = true;
   #isPaused = false;
   #carrierState: GroupCallState = 'connected';
-  #state: GroupCallState = 'connecting';
-  #speaking = '';
-  #shown: readonly unknown[] = [];
-  /** The app has the call, and has had a turn to listen to it. */
-  #isOpen = false;
-  #isDue = false;
   #closeReason: ConclaveError | undefined;
 
   constructor(room: Followable, options: CarrierHost['options'], clock: Clock) {
@@ -81,7 +62,7 @@ export class Visit implements CarrierHost {
     this.#atEnd(
       roll.events.on('change', () => this.#followRoll()),
       roll.events.on('warning', warn),
-      room.on('status', () => this.#showSoon()),
+      room.on('status', () => this.#view.showSoon()),
       room.on('epoch', () => this.#noteEpoch()),
       room.on('close', (reason) => this.fail(reason)),
     );
@@ -112,16 +93,13 @@ export class Visit implements CarrierHost {
     ]);
     this.checkOpen();
     this.#announce();
-    this.#state = this.#presentState;
-    const listening = new Alarm(this.clock);
+    this.#view.state = this.#presentState;
     this.#atEnd(
       this.clock.after(SETTLE_MS, () => this.#settle()),
       this.clock.after(0, () => {
-        this.#isOpen = true;
-        this.#show();
-        void this.#listen(carrier, listening);
+        this.#view.open();
+        this.#atEnd(tellOfSpeakers(this, carrier, this.#view));
       }),
-      () => listening.clear(),
     );
     return this.#face(carrier);
   }
@@ -132,30 +110,28 @@ export class Visit implements CarrierHost {
   }
 
   setTrack(memberId: string, source: Source, track: MediaStreamTrack | undefined): void {
-    this.#callers.carried(memberId).tracks[source] = track;
-    this.#showSoon();
+    this.#view.callers.carried(memberId).tracks[source] = track;
+    this.#view.showSoon();
   }
 
   setCallerState(memberId: string, state: CallerState): void {
-    this.#callers.carried(memberId).state = state;
-    this.#showSoon();
+    this.#view.callers.carried(memberId).state = state;
+    this.#view.showSoon();
   }
 
   setState(state: GroupCallState): void {
     this.#carrierState = state;
-    this.#showSoon();
+    this.#view.showSoon();
   }
 
   setPaused(isPaused: boolean): void {
     if (isPaused === this.#isPaused) return;
     this.#isPaused = isPaused;
-    this.#showSoon();
+    this.#view.showSoon();
   }
 
   warn(warning: ConclaveError): void {
-    if (this.signal.aborted) return;
-    this.#emit('warning', warning);
-    this.#showSoon();
+    if (!this.signal.aborted) this.#view.warn(warning);
   }
 
   fail(reason: ConclaveError | undefined): void {
@@ -167,13 +143,7 @@ export class Visit implements CarrierHost {
     this.#others = [];
     this.roll.rideOutMs = 0;
     if (this.room.status !== 'closed') this.roll.setOwn(undefined);
-    this.#isOpen = true;
-    this.#show();
-  }
-
-  /** The callers that this member's carrier can reach. */
-  get #peers(): Entry[] {
-    return this.#others.filter((entry) => this.#isReachable(entry));
+    this.#view.open();
   }
 
   get #presentState(): GroupCallState {
@@ -185,17 +155,16 @@ export class Visit implements CarrierHost {
 
   #face(carrier: Carrier): GroupCall {
     const { sources } = this;
-    const callers = this.#callers;
-    const state = (): GroupCallState => this.#state;
+    const view = this.#view;
     return Object.freeze<GroupCall>({
       get callers() {
-        return callers.list;
+        return view.callers.list;
       },
       get published() {
         return sources.published;
       },
       get state() {
-        return state();
+        return view.state;
       },
       publish: sources.publish.bind(sources),
       unpublish: sources.unpublish.bind(sources),
@@ -204,7 +173,7 @@ export class Visit implements CarrierHost {
         if (!this.signal.aborted) carrier.restartIce();
       },
       getStats: async () => (this.signal.aborted ? [] : carrier.getStats()),
-      on: this.#events.on.bind(this.#events),
+      on: view.events.on.bind(view.events),
       hangUp: () => this.fail(undefined),
     });
   }
@@ -222,7 +191,7 @@ export class Visit implements CarrierHost {
   #announce(): void {
     if (!this.#carrier || this.signal.aborted) return;
     this.roll.setOwn({ ...this.#place, carrier: this.#carrier.kind, sources: this.sources.states });
-    this.#showSoon();
+    this.#view.showSoon();
   }
 
   #settle(): void {
@@ -238,7 +207,7 @@ export class Visit implements CarrierHost {
   #noteEpoch(): void {
     const { self, epoch } = this.room;
     const members = new Set(epoch.members.map(({ id }) => id));
-    this.#callers.prune((id) => members.has(id));
+    this.#view.callers.prune((id) => members.has(id));
     if (self.id === this.#selfId) return;
     // On a new seat this member is a newcomer to the others, though it keeps its place in line.
     this.#selfId = self.id;
@@ -261,53 +230,10 @@ export class Visit implements CarrierHost {
       this.warn(new ConclaveError('no-route', text, { members: [member] }));
     }
     this.#carrier.setPeers(
-      this.#peers.map(({ member, presence }) => ({ member, visit: presence.visit })),
+      this.#others
+        .filter((entry) => this.#isReachable(entry))
+        .map(({ member, presence }) => ({ member, visit: presence.visit })),
     );
-    this.#showSoon();
-  }
-
-  async #listen(carrier: Carrier, alarm: Alarm): Promise<void> {
-    if (this.#events.hasListener('speaking')) {
-      const levels = await carrier.measureLevels().catch(() => new Map<string, number>());
-      const self = { member: this.room.self, sources: this.sources.published };
-      const audible = new Map(
-        [self, ...this.#callers.list]
-          .filter(({ sources }) => sources.microphone?.muted === false)
-          .map(({ member }) => [member.id, member]),
-      );
-      const ids = this.#speakers.update([...audible.keys()], levels, this.clock.now());
-      if (ids.join() !== this.#speaking && !this.signal.aborted) {
-        this.#speaking = ids.join();
-        this.#events.emit('speaking', Object.freeze(ids.flatMap((id) => audible.get(id) ?? [])));
-      }
-    }
-    if (!this.signal.aborted) alarm.set(LISTEN_MS, () => void this.#listen(carrier, alarm));
-  }
-
-  readonly #emit: Emit = (name, event) => {
-    this.#untold.push(() => this.#events.emit(name, event));
-  };
-
-  /** Changes that are made together are shown together, and never in the middle of one. */
-  #showSoon(): void {
-    if (this.#isDue) return;
-    this.#isDue = true;
-    queueMicrotask(() => {
-      this.#isDue = false;
-      this.#show();
-    });
-  }
-
-  #show(): void {
-    if (!this.#isOpen || this.#state === 'closed') return;
-    this.#callers.update(this.#others, (entry) => this.#isReachable(entry), this.#emit);
-    const state = this.#presentState;
-    if (state !== this.#state) this.#emit('state', (this.#state = state));
-    const shown = [this.#callers.list, this.sources.published, state];
-    if (shown.some((value, i) => value !== this.#shown[i])) this.#emit('change', undefined);
-    this.#shown = shown;
-    if (state === 'closed') this.#emit('close', this.#closeReason);
-    // A listener that hangs up adds to these, and the order is kept.
-    for (let tell = this.#untold.shift(); tell; tell = this.#untold.shift()) tell();
+    this.#view.showSoon();
   }
 }
