@@ -3,7 +3,7 @@ import { LANES_TAKEN } from '../room/key-followers.js';
 import type { EpochKeys } from '../room/machine/effects.js';
 import type { Epoch, Room } from '../room/types.js';
 import { checkOpenRoom, type Followable, followKeys } from './follow-keys.js';
-import type { EpochSecret } from './messages.js';
+import type { EpochSecret, Route } from './messages.js';
 import type { WorkerLink } from './worker-link.js';
 
 const EXPORT_LABEL = 'pq-conclave/1/media/sframe';
@@ -15,11 +15,17 @@ export function secretOf(epoch: EpochKeys): EpochSecret {
   return { id, members, secret: epoch.exportKey(EXPORT_LABEL, BASE_KEY_BYTES) };
 }
 
+/** The key ids that one worker alone may send under. */
+export type LaneId = Pick<Route, 'position' | 'lane'>;
+
 /**
- * The next lane of an epoch, or the error that a call ends with when none is left. Each worker gets
- * a lane of key ids to itself, so that calls which share a seat never share a key.
+ * This member's next lane of an epoch, or the error that a call ends with when none is left. Each
+ * worker gets its own, so that calls which share a seat never share a key.
  */
-export function takeLane(room: Followable, epoch: Epoch): number | ConclaveError {
+export function takeLane(room: Followable, epoch: Epoch): LaneId | ConclaveError | undefined {
+  const position = epoch.members.findIndex(({ id }) => id === room.self.id);
+  // Without a place of its own, this member could use another's key ids.
+  if (position < 0) return undefined;
   const lanesTaken = room[LANES_TAKEN];
   const lane = (lanesTaken.get(epoch) ?? 0) + 1;
   if (lane > MAX_LANES) {
@@ -27,7 +33,7 @@ export function takeLane(room: Followable, epoch: Epoch): number | ConclaveError
     return new ConclaveError('limit-exceeded', text);
   }
   lanesTaken.set(epoch, lane);
-  return lane;
+  return { position, lane };
 }
 
 /** Keeps a worker's keys in step with a room. Returns a function that stops. */
@@ -51,13 +57,7 @@ export function feedKeys(
         end(lane);
         return;
       }
-      const position = epoch.members.findIndex(({ id }) => id === room.self.id);
-      // Without a place of its own, this member could use another's key ids.
-      link.post(
-        position < 0
-          ? { type: 'pause' }
-          : { type: 'send', id: epoch.id, position, lane, validForMs },
-      );
+      link.post(lane ? { type: 'send', id: epoch.id, ...lane, validForMs } : { type: 'pause' });
     },
     lease: (validForMs) => link.post({ type: 'lease', validForMs }),
     pause: () => link.post({ type: 'pause' }),

@@ -7,6 +7,9 @@ import type { CallKeys } from './call-keys.js';
 import type { Roll } from './roll.js';
 import type { CallerState, JoinCallOptions, Source, SourceStats } from './types.js';
 
+/** When a carrier calls a caller unreachable: within ten seconds, with some to spare for late timers. */
+export const UNREACHABLE_MS = 9000;
+
 /** Another caller that uses the same kind of carrier. */
 export interface Peer {
   readonly member: Member;

@@ -2,14 +2,12 @@
 import { entryOf } from '../../base/collections.js';
 import { ConclaveError } from '../../base/errors.js';
 import type { Epoch } from '../../room/types.js';
-import { secretOf, takeLane } from '../key-feed.js';
-import type { Route } from '../messages.js';
+import { type LaneId, secretOf, takeLane } from '../key-feed.js';
 import type { WorkerLink } from '../worker-link.js';
 import { CallKeys, type KeptEpoch, type KeyStore } from './call-keys.js';
 import type { CarrierHost } from './carrier.js';
 
 export type Link = Pick<WorkerLink, 'post' | 'ask'>;
-type Seat = Pick<Route, 'position' | 'lane'>;
 
 function storeIn(link: Link): KeyStore<string> {
   return {
@@ -28,7 +26,7 @@ export class WorkerKeys {
   readonly keys: CallKeys<string>;
   readonly #host: CarrierHost;
   readonly #link: Link;
-  readonly #seats = new WeakMap<object, Seat | undefined>();
+  readonly #lanes = new WeakMap<object, LaneId | undefined>();
 
   /** `changed` must route every receiver again. It is first called from `host.follow(keys)`. */
   constructor(host: CarrierHost, link: Link, changed: () => void) {
@@ -47,17 +45,14 @@ export class WorkerKeys {
   /** No id stands for the connections that name no member. No epoch stops the sending. */
   route(memberId: string | undefined, kept: KeptEpoch<string> | undefined): void {
     const epoch = kept?.epoch;
-    const seat = epoch && entryOf(this.#seats, kept, () => this.#takeSeat(epoch));
-    const route = seat && { id: kept.id, ...seat, validForMs: this.keys.validForMs(kept) };
+    const lane = epoch && entryOf(this.#lanes, kept, () => this.#takeLane(epoch));
+    const route = lane && { id: kept.id, ...lane, validForMs: this.keys.validForMs(kept) };
     this.#link.post({ type: 'route', memberId, route });
   }
 
-  #takeSeat(epoch: Epoch): Seat | undefined {
-    // Without a place of its own, this member could use another's key ids.
-    const position = epoch.members.findIndex(({ id }) => id === this.#host.room.self.id);
-    if (position < 0) return undefined;
+  #takeLane(epoch: Epoch): LaneId | undefined {
     const lane = takeLane(this.#host.room, epoch);
-    if (!(lane instanceof ConclaveError)) return { position, lane };
+    if (!(lane instanceof ConclaveError)) return lane;
     this.#host.fail(lane);
     return undefined;
   }

@@ -3,12 +3,11 @@
 import { Alarm, type Clock } from '../../base/clock.js';
 import { ConclaveError, describeMember, type Member } from '../../base/errors.js';
 import { createTurns } from '../../base/turns.js';
+import { UNREACHABLE_MS } from '../group-call/carrier.js';
 import type { LineSignal } from '../group-call/signals.js';
 import type { CallerState } from '../group-call/types.js';
 import { Connection, type ConnectionOwner } from './connection.js';
 
-/** Within ten seconds, with some to spare for late timers. */
-const UNREACHABLE_MS = 9000;
 /** Most interruptions are over sooner than this, by themselves. */
 const RESTART_MS = 2000;
 const PATIENCE_MS = 15_000;

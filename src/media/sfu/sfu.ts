@@ -3,7 +3,12 @@ import { Alarm } from '../../base/clock.js';
 import { entryOf } from '../../base/collections.js';
 import { ConclaveError, describeMember, type Member } from '../../base/errors.js';
 import { CallState } from '../call.js';
-import type { Carrier, CarrierHost, Peer } from '../group-call/carrier.js';
+import {
+  type Carrier,
+  type CarrierHost,
+  type Peer,
+  UNREACHABLE_MS,
+} from '../group-call/carrier.js';
 import { measureLoudness } from '../group-call/loudness.js';
 import { followSharedKey } from '../group-call/shared-key.js';
 import { SOURCES } from '../group-call/sources.js';
@@ -15,7 +20,6 @@ import { type Client, loadClient } from './client.js';
 import { Connection } from './connection.js';
 import type { Outgoing } from './uplink.js';
 
-const UNREACHABLE_MS = 9000;
 const FIRST_RETRY_MS = 500;
 const MAX_RETRY_MS = 8000;
 
