@@ -123,6 +123,26 @@ describe.each([
     }
   });
 
+  test('a departure cuts a caller that is away off from the others, until it is back', async () => {
+    const { world, devices } = await groupCallOf(TRIO, options);
+    const [ada, bo, cy] = devices;
+    const guest = await world.join('Guest');
+    // By then the key from before the guest came is no longer sent under.
+    await world.clock.advance(35_000);
+    cy.client.goOffline(world, 25_000);
+    void guest.room.leave();
+    await world.clock.runUntil(() => ada.client.events.leave.length > 0, 2000);
+    await expectUnbroken(world, [ada, bo], 2100);
+    expect(await cy.sees(ada)).toBe(false);
+    await world.clock.advance(9500);
+    expect(await ada.sees(cy)).toBe(true);
+    await world.clock.advance(600);
+    expect(await ada.sees(cy)).toBe(false);
+    await world.converge();
+    await world.clock.advance(1100);
+    await expectUnbroken(world, devices, 500);
+  });
+
   test.each([
     ['leaves', (_, seat) => seat.room.leave(), 2100],
     ['is removed by a newcomer', (host, seat) => host.room.remove(seat.room.self.id), 100],
