@@ -31,6 +31,8 @@ test('a page departs for the back/forward cache, and rejoins from it', async ({ 
   await say(ben, 'before');
   await expectHeard(ada, 'before');
 
+  // Chromium 161 often drops a page from the cache if one of its fields had the focus.
+  await ben.getByRole('textbox', { name: 'Message' }).blur();
   await ben.goto(new URL('icon.svg', relay.url).href);
   await sharedCode([ada], 1);
   // Playwright loses its hold on a page that comes from the cache, so this one is asked directly.
