@@ -11,6 +11,7 @@ export interface Topic {
 
 export const topics: Readonly<Record<string, Topic>> = {
   kem: { about: 'ML-KEM and X-Wing, beside packages and WebCrypto', families: ['core', 'mlkem'] },
+  release: { about: 'ML-KEM-768, beside the first release', families: ['core', 'mlkem'] },
   sign: { about: 'ML-DSA, beside packages and WebCrypto', families: ['core'] },
   cipher: { about: 'ChaCha20-Poly1305, beside @noble/ciphers', families: ['core'] },
   group: { about: "One member's cost for a change, beside MLS libraries", families: ['core'] },
