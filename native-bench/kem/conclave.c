@@ -5,7 +5,7 @@
 
 static poly polys[4];
 static poly_factor factors[3];
-static uint8_t bytes[4 * HASH_READER_BYTES];
+static uint8_t bytes[POLY_BYTES(4)];
 
 KERNEL(keccak_one) {
   static uint64_t state[KECCAK_WORDS];
@@ -26,14 +26,15 @@ KERNEL(inverse_ntt) { poly_inverse_ntt(polys); }
 KERNEL(inner_product) { poly_inner_product(polys, polys + 1, 1, factors, 3); }
 
 KERNEL(sample_uniform) {
+  static uint64_t states[4][KECCAK_WORDS * KECCAK_LANES];
   static bool filled;
   if (!filled) {
-    shake128(bytes, sizeof bytes, bytes, 0);
+    shake128((uint8_t *)states, sizeof states, bytes, 0);
     filled = true;
   }
   uint32_t wanted = MLKEM_N;
-  for (const uint8_t *block = bytes; wanted > 0; block += SHAKE128_RATE) {
-    wanted = poly_sample_uniform(polys, wanted, block);
+  for (int block = 0; wanted > 0; block++) {
+    wanted = poly_sample_uniform(polys, wanted, states[block]);
   }
 }
 

@@ -14,7 +14,13 @@ const DESCRIPTORS = {
   'ML-KEM-768': 'kem_mlkem_768',
   'ML-KEM-1024': 'kem_mlkem_1024',
 } as const;
-const STACK_BYTES = 32_768;
+// Wiping much more than a call uses would empty the processor's nearest cache.
+const STACK_BYTES = {
+  'X-Wing': 32_768,
+  'ML-KEM-512': 18_432,
+  'ML-KEM-768': 21_504,
+  'ML-KEM-1024': 26_624,
+};
 
 export const mlKemFamily = /* @__PURE__ */ new Family<MlKemExports>(builds);
 
@@ -36,8 +42,12 @@ function publicKeyOf(kem: Kem, secretKey: Uint8Array): Bytes {
   return copyOf(secretKey.subarray(-64 - kem.lengths.publicKey, -64));
 }
 
-function kemAt(module: WasmModule<MlKemExports>, name: string, descriptor: number): StandardKem {
-  const spec = { name, descriptor, stackBytes: STACK_BYTES, returnsSeed: true };
+function kemAt(
+  module: WasmModule<MlKemExports>,
+  name: StandardKemName,
+  descriptor: number,
+): StandardKem {
+  const spec = { name, descriptor, stackBytes: STACK_BYTES[name], returnsSeed: true };
   const getPublicKey = (secretKey: Uint8Array): Bytes => publicKeyOf(kem, secretKey);
   const kem = createKem(module, spec, { getPublicKey }) as StandardKem;
   return kem;

@@ -29,6 +29,7 @@ describeKernels(sourcesIn(['wasm/keccak', 'wasm/mlkem', 'wasm/mldsa', 'tests/nat
   ['has the round constants that FIPS 202 generates', 'round-constants'],
   ['permutes each lane as it does a single state', 'permutation'],
   ['hashes queued jobs as the plain sponge does, and wipes the states', 'queue'],
+  ['begins a hash in the queue that a sponge finishes', 'queue-for-sponge'],
   ['hashes indexed items as the plain sponge does', 'indexed'],
   ['computes the NTT within its bound', 'ntt'],
   ['computes the inverse NTT within its bound', 'inverse-ntt'],

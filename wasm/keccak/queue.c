@@ -5,6 +5,9 @@
 // One state among the interleaved ones: its word i is state[i * STRIDE].
 #define STRIDE KECCAK_LANES
 
+// A turn of a loop costs more than moving a word, so loops take this many at once.
+#define RUN 4
+
 static inline uint64_t load_word(const uint8_t *bytes) {
   uint64_t word;
   memcpy(&word, bytes, sizeof word);
@@ -20,14 +23,21 @@ static void absorb_tail(uint64_t *state, hash_job *job, uint32_t first) {
   job->tail += taken;
   job->tail_length -= taken;
 
-  ROLLED for (uint32_t i = 0; i < taken / 8; i++, tail += 8, word += STRIDE) {
-    *word ^= load_word(tail);
+  uint32_t words = taken / 8;
+  ROLLED for (; words >= RUN; words -= RUN, tail += 8 * RUN, word += RUN * STRIDE) {
+    for (int i = 0; i < RUN; i++) {
+      word[i * STRIDE] ^= load_word(tail + 8 * i);
+    }
   }
+  ROLLED for (; words > 0; words--, tail += 8, word += STRIDE) { *word ^= load_word(tail); }
   if (taken < room) {
     uint64_t last = job->suffix;
     ROLLED for (uint32_t i = taken % 8; i > 0; i--) { last = last << 8 | tail[i - 1]; }
     *word ^= last;
     state[(job->rate / 8 - 1) * STRIDE] ^= (uint64_t)0x80 << 56;
+    job->absorbed = true;
+  } else if (job->suffix == HASH_GOES_ON && job->tail_length == 0) {
+    job->rate = 8 * KECCAK_WORDS;
     job->absorbed = true;
   }
 }
@@ -42,15 +52,24 @@ static void start(uint64_t *state, hash_job *job) {
   absorb_tail(state, job, HASH_HEAD_BYTES / 8);
 }
 
-static inline void copy_out(uint8_t *to, const uint64_t *state, uint32_t length) {
-  for (uint32_t i = 0; i < length / 8; i++) {
+VEC_INLINE void copy_words(uint8_t *to, const uint64_t *state, int count) {
+  for (int i = 0; i < count; i++) {
     memcpy(to + 8 * i, &state[i * STRIDE], 8);
   }
 }
 
+static void copy_out(uint8_t *to, const uint64_t *state, uint32_t length) {
+  ROLLED for (; length >= 8 * RUN; length -= 8 * RUN, to += 8 * RUN, state += RUN * STRIDE) {
+    copy_words(to, state, RUN);
+  }
+  ROLLED for (; length > 0; length -= 8, to += 8, state += STRIDE) { copy_words(to, state, 1); }
+}
+
 static void squeeze(hash_queue *queue, const uint64_t *state, hash_job *job) {
-  if (job->reader) {
-    copy_out(queue->block, state, HASH_READER_BYTES);
+  if (job->state_reader) {
+    job->wanted = job->state_reader(job->output, job->wanted, state);
+  } else if (job->reader) {
+    copy_words(queue->block, state, HASH_READER_BYTES / 8);
     job->wanted = job->reader(job->output, job->wanted, queue->block);
   } else {
     uint32_t given = job->wanted < job->rate ? job->wanted : job->rate;
@@ -103,14 +122,14 @@ static void make_room(hash_queue *queue) {
   }
 }
 
-OUT_OF_LINE void hash_queue_add(hash_queue *queue, hash_job job) {
+OUT_OF_LINE hash_job *hash_queue_last_place(hash_queue *queue) {
   make_room(queue);
-  queue->waiting[queue->end++ % HASH_QUEUE_CAPACITY] = job;
+  return &queue->waiting[queue->end++ % HASH_QUEUE_CAPACITY];
 }
 
-OUT_OF_LINE void hash_queue_add_first(hash_queue *queue, hash_job job) {
+OUT_OF_LINE hash_job *hash_queue_first_place(hash_queue *queue) {
   make_room(queue);
-  queue->waiting[--queue->first % HASH_QUEUE_CAPACITY] = job;
+  return &queue->waiting[--queue->first % HASH_QUEUE_CAPACITY];
 }
 
 OUT_OF_LINE void hash_queue_init(hash_queue *queue) {

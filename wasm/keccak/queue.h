@@ -11,6 +11,7 @@
 
 #define HASH_HEAD_BYTES 32
 #define HASH_QUEUE_CAPACITY 32 // a power of two
+#define HASH_GOES_ON 0 // as a suffix: the input is not padded, and the output is the whole state
 
 // What a reader is shown: the rate, then enough slack for a vector load near the end.
 #define HASH_READER_BYTES (SHAKE128_RATE + 8)
@@ -18,12 +19,17 @@
 // Takes one block of an output stream, and returns how much more it wants to produce.
 typedef uint32_t hash_reader(void *output, uint32_t wanted, const uint8_t block[HASH_READER_BYTES]);
 
+// The same with no copy: word i of the block is state[i · KECCAK_LANES].
+typedef uint32_t hash_state_reader(void *output, uint32_t wanted, const uint64_t *state);
+
 // Hashes head ‖ tail. Both must stay in place until the job is done.
 typedef struct {
   const uint8_t *head; // HASH_HEAD_BYTES long
   const uint8_t *tail;
   void *output;
-  hash_reader *reader; // if null, the output is plain bytes
+  // If both are null, the output is plain bytes.
+  hash_reader *reader;
+  hash_state_reader *state_reader;
   uint32_t tail_length;
   uint32_t wanted; // bytes, a multiple of 8, or whatever the reader counts
   // What follows the tail, low byte first, up to the domain bits and first padding bit. It may
@@ -54,12 +60,27 @@ static inline hash_job hash_job_of(uint8_t rate, uint32_t suffix, void *output, 
                     .suffix = suffix};
 }
 
+// Absorbs whole blocks into a sponge that has had no input. The caller goes on from there.
+static inline hash_job hash_job_for_sponge(sponge *state, const uint8_t *input, uint32_t length) {
+  return hash_job_of((uint8_t)state->rate, HASH_GOES_ON, state->lanes, sizeof state->lanes, input,
+                     length);
+}
+
 void hash_queue_init(hash_queue *queue);
+
+// A new place at the back of the line, or at its front, which the caller fills at once.
+hash_job *hash_queue_last_place(hash_queue *queue);
+hash_job *hash_queue_first_place(hash_queue *queue);
 
 // These leave a job to be done by the time hash_queue_finish returns. Long jobs should go first,
 // so that the lanes end together. If the queue is full, they first do some of its work.
-void hash_queue_add(hash_queue *queue, hash_job job);
-void hash_queue_add_first(hash_queue *queue, hash_job job);
+static inline void hash_queue_add(hash_queue *queue, hash_job job) {
+  *hash_queue_last_place(queue) = job;
+}
+
+static inline void hash_queue_add_first(hash_queue *queue, hash_job job) {
+  *hash_queue_first_place(queue) = job;
+}
 
 // Does a job ahead of those that wait, which meanwhile fill the other lanes.
 void hash_queue_run(hash_queue *queue, hash_job job);

@@ -26,17 +26,25 @@ hash_job mlkem_hash_j(uint8_t *digest, const uint8_t *z, const uint8_t *cipher_t
   return job(SHAKE256_RATE, SHAKE_SUFFIX, digest, 32, z, cipher_text, length);
 }
 
-// Â[i, j] comes from ρ ‖ j ‖ i, so the transpose has its row first.
-OUT_OF_LINE void mlkem_queue_matrix(hash_queue *queue, poly *key, const uint8_t *rho, int k) {
-  for (int row = 0; row < k; row++) {
-    for (int column = 0; column < k; column++) {
-      const uint32_t position = (uint32_t)(column << 8 | row);
-      hash_job entry = hash_job_of(SHAKE128_RATE, SHAKE_SUFFIX << 16 | position,
-                                   &key[row * k + column], MLKEM_N, rho, MLKEM_SEED_BYTES);
-      entry.reader = poly_sample_uniform;
+// Â[i, j] comes from ρ ‖ j ‖ i, and its place in the transpose is k·j + i.
+OUT_OF_LINE void mlkem_queue_entries(hash_queue *queue, poly *key, const uint8_t *rho, int k,
+                                     int first, int end) {
+  for (int i = 0; i < k; i++) {
+    for (int j = 0; j < k; j++) {
+      if (k * i + j < first || k * i + j >= end) {
+        continue;
+      }
+      const uint32_t position = (uint32_t)(i << 8 | j);
+      hash_job entry = hash_job_of(SHAKE128_RATE, SHAKE_SUFFIX << 16 | position, &key[k * j + i],
+                                   MLKEM_N, rho, MLKEM_SEED_BYTES);
+      entry.state_reader = poly_sample_uniform;
       hash_queue_add(queue, entry);
     }
   }
+}
+
+void mlkem_queue_matrix(hash_queue *queue, poly *key, const uint8_t *rho, int k) {
+  mlkem_queue_entries(queue, key, rho, k, 0, k * k);
 }
 
 OUT_OF_LINE void mlkem_queue_noise(hash_queue *queue, pke_noise *noise, const uint8_t *seed,

@@ -18,6 +18,10 @@ hash_job mlkem_hash_j(uint8_t *digest, const uint8_t *z, const uint8_t *cipher_t
 // Samples Â, transposed, into the first rows of an expanded key.
 void mlkem_queue_matrix(hash_queue *queue, poly *key, const uint8_t *rho, int k);
 
+// The same for each Â[i, j] with first <= k·i + j < end.
+void mlkem_queue_entries(hash_queue *queue, poly *key, const uint8_t *rho, int k, int first,
+                         int end);
+
 // PRF_eta(seed, N) for `count` values of N from `first`.
 void mlkem_queue_noise(hash_queue *queue, pke_noise *noise, const uint8_t *seed, int eta, int first,
                        int count);

@@ -25,22 +25,11 @@ typedef struct {
 #define PREPARED_BYTES(polys) (sizeof(prepared_key) + (polys) * sizeof(poly))
 _Static_assert(_Alignof(prepared_key) <= KEM_PREPARED_ALIGNMENT, "callers align prepared keys");
 
-typedef union {
-  prepared_key key;
-  uint8_t room[PREPARED_BYTES(PKE_END(MLKEM_MAX_K))];
-} temporary_key;
-
 static int rank(const kem *self) { return ((const mlkem_parameters *)self->parameters)->k; }
 
 static void wipe_secret_parts(prepared_key *key, int k) {
   secret_wipe(key->z, SEED);
   secret_wipe(key->rows + PKE_S(k), k * sizeof(poly));
-}
-
-OUT_OF_LINE static void pack_vector(uint8_t *bytes, const poly *vector, int k) {
-  for (int i = 0; i < k; i++) {
-    poly_pack(bytes + VECTOR_BYTES(i), &vector[i], 12);
-  }
 }
 
 OUT_OF_LINE static void unpack_vector(poly *vector, const uint8_t *bytes, int k) {
@@ -128,70 +117,94 @@ static void decapsulate_in_queue(const kem *self, hash_queue *queue, uint8_t *sh
   secret_wipe(&secrets, sizeof secrets);
 }
 
-// Algorithm 16.
+// Makes t̂[i] and writes it to the public key.
+static void publish(const mlkem_parameters *set, uint8_t *public_key, poly *rows,
+                    const poly_factor *s, const pke_noise *noise, int i) {
+  const poly *t = rows + PKE_T(set->k) + i;
+  pke_make_t(set, rows, s, noise, i);
+  secret_declassify(t, sizeof *t);
+  poly_pack_loosely(public_key + VECTOR_BYTES(i), t, 12);
+}
+
+// Algorithm 16. The public key's hash would run alone at the end. So some hashes that only the last
+// polynomial needs are held back, to run beside the hashing of the others.
 static void keygen_prepared(const kem *self, uint8_t *public_key, void *prepared,
                             const uint8_t *seed) {
   const mlkem_parameters *set = self->parameters;
-  const int k = set->k;
+  const int k = set->k, early_entries = k * k - 2;
+  const uint32_t early_bytes = SHA3_256_RATE * (3 * k - 4); // the whole blocks before t̂[k - 1]
   const uint8_t k_byte = (uint8_t)k;
   prepared_key *key = prepared;
   struct {
     uint8_t rho_and_sigma[2 * SEED];
     pke_noise noise;
+    poly_factor s[MLKEM_MAX_K];
   } secrets;
   const uint8_t *rho = secrets.rho_and_sigma, *sigma = rho + SEED;
   hash_queue queue;
+  sponge hash;
 
   hash_queue_init(&queue);
   hash_queue_run(&queue, mlkem_hash_g(secrets.rho_and_sigma, seed, &k_byte, 1));
   secret_declassify(rho, SEED); // part of the public key
-  mlkem_queue_matrix(&queue, key->rows, rho, k);
-  mlkem_queue_noise(&queue, &secrets.noise, sigma, set->eta1, 0, 2 * k);
-  hash_queue_finish(&queue);
+  mlkem_queue_entries(&queue, key->rows, rho, k, 0, early_entries);
+  mlkem_queue_noise(&queue, &secrets.noise, sigma, set->eta1, 0, 2 * k - 1);
+  hash_queue_leave(&queue, 0);
+  pke_make_s(set, key->rows, secrets.s, &secrets.noise);
+  for (int i = 0; i < k - 1; i++) {
+    publish(set, public_key, key->rows, secrets.s, &secrets.noise, i);
+  }
 
-  pke_keygen(set, key->rows, &secrets.noise);
-  secret_declassify(key->rows + PKE_T(k), k * sizeof(poly)); // the rest of the public key
-  pack_vector(public_key, key->rows + PKE_T(k), k);
+  sponge_init(&hash, SHA3_256_RATE);
+  hash_queue_add(&queue, hash_job_for_sponge(&hash, public_key, early_bytes));
+  mlkem_queue_entries(&queue, key->rows, rho, k, early_entries, k * k);
+  mlkem_queue_noise(&queue, &secrets.noise, sigma, set->eta1, 2 * k - 1, 1);
+  hash_queue_finish(&queue);
+  publish(set, public_key, key->rows, secrets.s, &secrets.noise, k - 1);
   memcpy(public_key + VECTOR_BYTES(k), rho, SEED);
-  sha3_256(key->public_hash, public_key, PUBLIC_KEY_BYTES(k));
+
+  sponge_absorb(&hash, public_key + early_bytes, PUBLIC_KEY_BYTES(k) - early_bytes);
+  sponge_finish(&hash, SHA3_SUFFIX);
+  sponge_squeeze(&hash, key->public_hash, SEED);
   memcpy(key->z, seed + SEED, SEED);
   secret_wipe(&secrets, sizeof secrets);
 }
 
-static void keygen(const kem *self, uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed) {
+OUT_OF_LINE static void keygen(const kem *self, prepared_key *key, uint8_t *public_key,
+                               uint8_t *secret_key, const uint8_t *seed) {
   const int k = rank(self);
-  temporary_key temporary;
-  prepared_key *key = &temporary.key;
 
   keygen_prepared(self, public_key, key, seed);
-  pack_vector(secret_key, key->rows + PKE_S(k), k);
+  ROLLED for (int i = 0; i < k; i++) {
+    poly_pack_loosely(secret_key + VECTOR_BYTES(i), key->rows + PKE_S(k) + i, 12);
+  }
   memcpy(secret_key + VECTOR_BYTES(k), public_key, PUBLIC_KEY_BYTES(k));
   memcpy(secret_key + SECRET_KEY_BYTES(k) - 2 * SEED, key->public_hash, SEED);
   memcpy(secret_key + SECRET_KEY_BYTES(k) - SEED, key->z, SEED);
   wipe_secret_parts(key, k);
 }
 
-static kem_status encapsulate(const kem *self, uint8_t *cipher_text, uint8_t *shared_secret,
-                              const uint8_t *public_key, const uint8_t *coins) {
-  temporary_key temporary;
+OUT_OF_LINE static kem_status encapsulate(const kem *self, prepared_key *key, uint8_t *cipher_text,
+                                          uint8_t *shared_secret, const uint8_t *public_key,
+                                          const uint8_t *coins) {
   hash_queue queue;
-  if (!begin_public_key(&queue, &temporary.key, public_key, rank(self))) {
+  if (!begin_public_key(&queue, key, public_key, rank(self))) {
     return KEM_BAD_PUBLIC_KEY;
   }
-  derive_and_encrypt(self->parameters, &queue, cipher_text, shared_secret, &temporary.key, coins);
+  derive_and_encrypt(self->parameters, &queue, cipher_text, shared_secret, key, coins);
   return KEM_OK;
 }
 
 // The hash check shares its permutations with the work, so its verdict comes last.
-static kem_status decapsulate(const kem *self, uint8_t *shared_secret, const uint8_t *cipher_text,
-                              const uint8_t *secret_key) {
-  temporary_key temporary;
+OUT_OF_LINE static kem_status decapsulate(const kem *self, prepared_key *key,
+                                          uint8_t *shared_secret, const uint8_t *cipher_text,
+                                          const uint8_t *secret_key) {
   hash_queue queue;
   uint8_t computed_hash[SEED];
-  begin_secret_key(&queue, &temporary.key, computed_hash, secret_key, rank(self));
-  decapsulate_in_queue(self, &queue, shared_secret, cipher_text, &temporary.key);
-  wipe_secret_parts(&temporary.key, rank(self));
-  kem_status status = check_secret_key(&temporary.key, computed_hash);
+  begin_secret_key(&queue, key, computed_hash, secret_key, rank(self));
+  decapsulate_in_queue(self, &queue, shared_secret, cipher_text, key);
+  wipe_secret_parts(key, rank(self));
+  kem_status status = check_secret_key(key, computed_hash);
   if (status != KEM_OK) {
     secret_wipe(shared_secret, SEED);
   }
@@ -234,6 +247,33 @@ static void decapsulate_prepared(const kem *self, uint8_t *shared_secret,
   decapsulate_in_queue(self, &queue, shared_secret, cipher_text, prepared);
 }
 
+// The operations on key bytes, each with room on the stack for a key of its own set's size.
+// JavaScript wipes all the stack that a call can use.
+#define WITH_TEMPORARY_KEY(k)                                                                      \
+  typedef union {                                                                                  \
+    prepared_key key;                                                                              \
+    uint8_t room[PREPARED_BYTES(PKE_END(k))];                                                      \
+  } temporary_key_##k;                                                                             \
+  static void keygen_##k(const kem *self, uint8_t *public_key, uint8_t *secret_key,                \
+                         const uint8_t *seed) {                                                    \
+    temporary_key_##k temporary;                                                                   \
+    keygen(self, &temporary.key, public_key, secret_key, seed);                                    \
+  }                                                                                                \
+  static kem_status encapsulate_##k(const kem *self, uint8_t *cipher_text, uint8_t *shared_secret, \
+                                    const uint8_t *public_key, const uint8_t *coins) {             \
+    temporary_key_##k temporary;                                                                   \
+    return encapsulate(self, &temporary.key, cipher_text, shared_secret, public_key, coins);       \
+  }                                                                                                \
+  static kem_status decapsulate_##k(const kem *self, uint8_t *shared_secret,                       \
+                                    const uint8_t *cipher_text, const uint8_t *secret_key) {       \
+    temporary_key_##k temporary;                                                                   \
+    return decapsulate(self, &temporary.key, shared_secret, cipher_text, secret_key);              \
+  }
+
+WITH_TEMPORARY_KEY(2)
+WITH_TEMPORARY_KEY(3)
+WITH_TEMPORARY_KEY(4)
+
 #define MLKEM(k, eta1, du, dv)                                                                     \
   {                                                                                                \
       .lengths = {.public_key = PUBLIC_KEY_BYTES(k),                                               \
@@ -245,9 +285,9 @@ static void decapsulate_prepared(const kem *self, uint8_t *shared_secret,
                   .prepared_public = PREPARED_BYTES(PKE_S(k)),                                     \
                   .prepared_secret = PREPARED_BYTES(PKE_END(k))},                                  \
       .parameters = &(const mlkem_parameters){k, eta1, du, dv},                                    \
-      .keygen = keygen,                                                                            \
-      .encapsulate = encapsulate,                                                                  \
-      .decapsulate = decapsulate,                                                                  \
+      .keygen = keygen_##k,                                                                        \
+      .encapsulate = encapsulate_##k,                                                              \
+      .decapsulate = decapsulate_##k,                                                              \
       .prepare_public = prepare_public,                                                            \
       .prepare_secret = prepare_secret,                                                            \
       .keygen_prepared = keygen_prepared,                                                          \

@@ -7,7 +7,7 @@
 #define NONE 0x80 // a swizzle index that gives zero
 #define NINE_NONES NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE
 
-OUT_OF_LINE void poly_pack(uint8_t *bytes, const poly *p, int bits) {
+OUT_OF_LINE void poly_pack_loosely(uint8_t *bytes, const poly *p, int bits) {
   // From its start, this keeps the low word. From 16 - n, it moves the high word to byte n.
   static const uint8_t windows[32] = {0, 1, 2,  3,  4,  5,  6,  NINE_NONES,
                                       8, 9, 10, 11, 12, 13, 14, NINE_NONES};
@@ -18,16 +18,20 @@ OUT_OF_LINE void poly_pack(uint8_t *bytes, const poly *p, int bits) {
   const vec weights = vec_splat_pair16(1, (int16_t)(1 << bits));
 
   // Each store runs past its block, and the next one covers the excess.
-  uint8_t packed[POLY_BYTES(12) + 16];
-  for (int block = 0; block < MLKEM_N / 8; block += VEC_BLOCKS) {
+  ROLLED for (int block = 0; block < MLKEM_N / 8; block += VEC_BLOCKS, bytes += VEC_BLOCKS * bits) {
     vec twos = vec_dot16(vec_load(p->coefficients + 8 * block), weights);
     vec fours =
         vec_or(vec_and(twos, low_half), vec_shift_left64(vec_shift_right64(twos, 32), 2 * bits));
     // With an odd width, the second four start in the middle of a byte.
     vec second = bits & 1 ? vec_shift_left64(fours, 4) : fours;
     vec eight = vec_or(vec_swizzle(fours, low_word), vec_swizzle(second, high_word));
-    vec_store_blocks(packed + block * bits, bits, eight);
+    vec_store_blocks(bytes, bits, eight);
   }
+}
+
+OUT_OF_LINE void poly_pack(uint8_t *bytes, const poly *p, int bits) {
+  uint8_t packed[POLY_BYTES(12) + POLY_PACK_EXCESS];
+  poly_pack_loosely(packed, p, bits);
   memcpy(bytes, packed, POLY_BYTES(bits));
   secret_wipe(packed, sizeof packed);
 }

@@ -26,25 +26,36 @@ static void decode(poly *p, const uint8_t *bytes, int bits) {
   poly_decompress(p, bits);
 }
 
-OUT_OF_LINE void pke_keygen(const mlkem_parameters *set, poly *key, const pke_noise *noise) {
-  const int k = set->k;
-  poly *t = key + PKE_T(k), *s = key + PKE_S(k);
-  workspace work;
+OUT_OF_LINE void pke_make_s(const mlkem_parameters *set, poly *key, poly_factor *s,
+                            const pke_noise *noise) {
+  for (int i = 0; i < set->k; i++) {
+    poly *p = key + PKE_S(set->k) + i;
+    poly_sample_noise(p, noise->bytes[i], set->eta1);
+    poly_ntt_of_noise(p);
+    poly_reduce(p);
+    poly_make_factor(&s[i], p, POLY_PRODUCT_STAYS);
+  }
+}
 
-  for (int i = 0; i < k; i++) {
-    poly_sample_noise(&s[i], noise->bytes[i], set->eta1);
-    poly_ntt(&s[i]);
-    poly_reduce(&s[i]);
-    poly_make_factor(&work.factors[i], &s[i], POLY_PRODUCT_STAYS);
+OUT_OF_LINE void pke_make_t(const mlkem_parameters *set, poly *key, const poly_factor *s,
+                            const pke_noise *noise, int i) {
+  const int k = set->k;
+  poly *t = key + PKE_T(k) + i, e;
+  poly_inner_product(t, key + i, k, s, k);
+  poly_sample_noise(&e, noise->bytes[k + i], set->eta1);
+  poly_ntt_of_noise(&e);
+  poly_add(t, &e);
+  poly_reduce(t);
+  secret_wipe(&e, sizeof e);
+}
+
+void pke_keygen(const mlkem_parameters *set, poly *key, const pke_noise *noise) {
+  poly_factor s[MLKEM_MAX_K];
+  pke_make_s(set, key, s, noise);
+  for (int i = 0; i < set->k; i++) {
+    pke_make_t(set, key, s, noise, i);
   }
-  for (int i = 0; i < k; i++) {
-    poly_inner_product(&t[i], key + i, k, work.factors, k);
-    poly_sample_noise(&work.term, noise->bytes[k + i], set->eta1);
-    poly_ntt(&work.term);
-    poly_add(&t[i], &work.term);
-    poly_reduce(&t[i]);
-  }
-  wipe_workspace(&work, k);
+  secret_wipe(s, sizeof s);
 }
 
 OUT_OF_LINE void pke_encrypt(const mlkem_parameters *set, uint8_t *cipher_text, const poly *key,
@@ -54,7 +65,7 @@ OUT_OF_LINE void pke_encrypt(const mlkem_parameters *set, uint8_t *cipher_text, 
 
   for (int i = 0; i < k; i++) {
     poly_sample_noise(&work.term, noise->bytes[i], set->eta1);
-    poly_ntt(&work.term);
+    poly_ntt_of_noise(&work.term);
     poly_make_factor(&work.factors[i], &work.term, POLY_PRODUCT_INVERTED);
   }
   // The matrix's rows give u, and t̂, which follows them, gives v.
@@ -63,12 +74,14 @@ OUT_OF_LINE void pke_encrypt(const mlkem_parameters *set, uint8_t *cipher_text, 
     poly_inverse_ntt(&work.sum);
     poly_sample_noise(&work.term, noise->bytes[k + row], MLKEM_ETA2);
     poly_add(&work.sum, &work.term);
-    if (row == k) {
-      decode(&work.term, message, 1);
-      poly_add(&work.sum, &work.term);
+    if (row < k) {
+      poly_compress(&work.sum, set->du);
+      poly_pack_loosely(cipher_text + row * POLY_BYTES(set->du), &work.sum, set->du);
     }
-    encode(cipher_text + row * POLY_BYTES(set->du), &work.sum, row < k ? set->du : set->dv);
   }
+  decode(&work.term, message, 1);
+  poly_add(&work.sum, &work.term);
+  encode(cipher_text + k * POLY_BYTES(set->du), &work.sum, set->dv);
   wipe_workspace(&work, k);
 }
 

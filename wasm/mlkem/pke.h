@@ -33,6 +33,12 @@ typedef struct {
 // Algorithm 13. Given the matrix, fills in t̂ and ŝ with coefficients in [0, q).
 void pke_keygen(const mlkem_parameters *set, poly *key, const pke_noise *noise);
 
+// The same in steps. The first gives ŝ, also as k factors, which the caller wipes. The second gives
+// t̂[i], for which it needs only row i of Â and PRF output k + i.
+void pke_make_s(const mlkem_parameters *set, poly *key, poly_factor *s, const pke_noise *noise);
+void pke_make_t(const mlkem_parameters *set, poly *key, const poly_factor *s,
+                const pke_noise *noise, int i);
+
 // Algorithm 14.
 void pke_encrypt(const mlkem_parameters *set, uint8_t *cipher_text, const poly *key,
                  const uint8_t message[MLKEM_SEED_BYTES], const pke_noise *noise);

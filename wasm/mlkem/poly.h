@@ -25,6 +25,9 @@ typedef struct {
 #define POLY_NTT_BOUND 18400
 void poly_ntt(poly *p);
 
+// The same in less time, for a bound of 3.
+void poly_ntt_of_noise(poly *p);
+
 // Algorithm 10 without its final division by 128, which poly_make_factor does for nothing. Takes a
 // bound of q and gives one of POLY_INVERSE_NTT_BOUND.
 #define POLY_INVERSE_NTT_BOUND 20000
@@ -74,11 +77,15 @@ void poly_decompress(poly *p, int bits);
 void poly_pack(uint8_t *bytes, const poly *p, int bits);
 void poly_unpack(poly *p, const uint8_t *bytes, int bits);
 
+// Quicker, where a later field covers the bytes that it overwrites beyond its own.
+#define POLY_PACK_EXCESS 15
+void poly_pack_loosely(uint8_t *bytes, const poly *p, int bits);
+
 // sample.c
 
 // SampleNTT (Algorithm 7), one SHAKE128 block at a time. It fills a poly, of which `wanted`
-// coefficients are still missing.
-hash_reader poly_sample_uniform;
+// coefficients are still missing. Another poly must follow it in memory, and keeps its value.
+hash_state_reader poly_sample_uniform;
 
 // SamplePolyCBD (Algorithm 8) from POLY_BYTES(2 · eta) bytes, for eta 2 or 3.
 void poly_sample_noise(poly *p, const uint8_t *bytes, int eta);

@@ -2,67 +2,58 @@
 #include "mlkem/poly.h"
 #include "vector/vector.h"
 
-// Twelve bytes hold a block of eight 12-bit candidates.
-#define CANDIDATE_BYTES 12
+// A step takes three words of the state. They hold two blocks of eight 12-bit candidates.
+#define STEP_WORDS 3
+#define STEP_VECTORS (2 / VEC_BLOCKS)
 
-// For each set of accepted lanes, the byte offsets of those lanes, first to last. The spare entry
-// is there because a load takes two.
-static uint64_t accepted_offsets[256 + 1];
+// For each set of accepted lanes, the swizzle that gathers them at the start of their block.
+static _Alignas(16) uint16_t gathers[256][8];
 
-__attribute__((constructor)) static void build_offsets(void) {
+__attribute__((constructor)) static void build_gathers(void) {
   ROLLED for (int set = 0; set < 256; set++) {
-    ROLLED for (int lane = 7; lane >= 0; lane--) {
-      if (set >> lane & 1) {
-        accepted_offsets[set] = accepted_offsets[set] << 8 | (uint64_t)(2 * lane);
-      }
+    int count = 0;
+    ROLLED for (int lane = 0; lane < 8; lane++) {
+      gathers[set][count] = (uint16_t)(0x0100 + 0x0202 * lane);
+      count += set >> lane & 1;
     }
   }
 }
 
-typedef struct {
-  const uint8_t *next;
-  const uint8_t *end;
-} byte_range;
-
-// Appends candidates below q at out[count] until the input ends or the count reaches `limit`, and
-// returns the count. It writes whole vectors, so out needs limit - 1 + VEC16_LANES places.
-VEC_INLINE uint32_t accept(int16_t *out, uint32_t count, uint32_t limit, byte_range *input) {
-  static const uint8_t byte_pairs[16] = {0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11};
-  const vec spread = vec_constant(byte_pairs);
-  const vec to_top = vec_splat_pair16(16, 1);
-  const vec q = vec_splat16(MLKEM_Q);
-  const vec second_byte = vec_splat16(0x0100);
-
-  for (; input->next < input->end && count < limit; input->next += CANDIDATE_BYTES * VEC_BLOCKS) {
-    vec pairs = vec_swizzle(vec_load_blocks(input->next, CANDIDATE_BYTES), spread);
-    vec candidates = vec_shift_right16(vec_mul16(pairs, to_top), 4);
-    uint32_t accepted = vec_sign_bits16(vec_sub16(candidates, q));
-
-    ptrdiff_t first = VEC_BLOCKS == 1 ? accepted : accepted & 0xff, second = accepted >> 16;
-    vec offsets = vec_load_blocks(&accepted_offsets[first], (second - first) * 8);
-    vec indices = vec_or(vec_zip_low8(offsets, offsets), second_byte);
-    vec_store_blocks(out + count, 2 * __builtin_popcount((uint32_t)first),
-                     vec_swizzle(candidates, indices));
-    count += (uint32_t)__builtin_popcount(accepted);
+// Every candidate is taken, since a branch on their count would be mispredicted. Those that are not
+// needed land just beyond the polynomial, where the old values are then put back.
+uint32_t poly_sample_uniform(void *output, uint32_t wanted, const uint64_t *state) {
+  // The second block starts in the middle of a word.
+  static const uint8_t byte_pairs[2][16] = {
+      {0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11},
+      {4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12, 13, 14, 14, 15}};
+  const uint8_t (*volatile in_memory)[16] = byte_pairs;
+  const vec to_top = vec_splat_pair16(16, 1), q = vec_splat16(MLKEM_Q);
+  int16_t *end = ((poly *)output)->coefficients + MLKEM_N, *out = end - wanted;
+  vec spread[STEP_VECTORS], beyond[STEP_VECTORS];
+  IN_REGISTERS for (int i = 0; i < STEP_VECTORS; i++) {
+    spread[i] = vec_load(in_memory + i);
+    beyond[i] = vec_load(end + i * VEC16_LANES);
   }
-  return count;
-}
 
-uint32_t poly_sample_uniform(void *output, uint32_t wanted,
-                             const uint8_t block[HASH_READER_BYTES]) {
-  const uint32_t last_vector = MLKEM_N - VEC16_LANES;
-  int16_t *coefficients = ((poly *)output)->coefficients;
-  byte_range input = {block, block + SHAKE128_RATE};
+  ROLLED for (int word = 0; word < SHAKE128_RATE / 8; word += STEP_WORDS) {
+    IN_REGISTERS for (int i = 0; i < STEP_VECTORS; i++) {
+      vec words = vec_load_words(state + (word + i) * KECCAK_LANES, KECCAK_LANES);
+      vec candidates = vec_shift_right16(vec_mul16(vec_swizzle(words, spread[i]), to_top), 4);
+      uint32_t accepted = vec_sign_bits16(vec_sub16(candidates, q));
 
-  uint32_t count = accept(coefficients, MLKEM_N - wanted, last_vector, &input);
-  if (count >= last_vector) {
-    // The last vector is filled where there is room to overshoot.
-    int16_t roomy[2 * VEC16_LANES];
-    vec_store(roomy, vec_load(coefficients + last_vector));
-    count = last_vector + accept(roomy, count - last_vector, VEC16_LANES, &input);
-    vec_store(coefficients + last_vector, vec_load(roomy));
+      ptrdiff_t first = VEC_BLOCKS == 1 ? accepted : accepted & 0xff, second = accepted >> 16;
+      vec gather = vec_load_blocks(gathers[first], (second - first) * 16);
+      vec_store_blocks(out, 2 * __builtin_popcount((uint32_t)first),
+                       vec_swizzle(candidates, gather));
+      out += __builtin_popcount(accepted);
+    }
+    out = out < end ? out : end;
   }
-  return count < MLKEM_N ? MLKEM_N - count : 0;
+
+  IN_REGISTERS for (int i = 0; i < STEP_VECTORS; i++) {
+    vec_store(end + i * VEC16_LANES, beyond[i]);
+  }
+  return (uint32_t)(end - out);
 }
 
 // Each half byte gives a coefficient, so all the bit counting is done before widening.

@@ -28,6 +28,10 @@ VEC_INLINE void vec_store_blocks(void *to, ptrdiff_t stride, vec a) {
   vec_store(to, a);
 }
 
+VEC_INLINE vec vec_load_words(const uint64_t *from, ptrdiff_t stride) {
+  return wasm_v128_load64_lane(from + stride, wasm_v128_load64_zero(from), 1);
+}
+
 // V8 rebuilds a vector constant from integer registers at each use, even in a loop. A value that
 // came from memory stays in its register.
 VEC_INLINE vec vec_splat16(int16_t value) {

@@ -21,6 +21,7 @@ void *exact_aligned_buffer(size_t length);
 void check_round_constants(void);
 void check_permutation(void);
 void check_queue(void);
+void check_queue_for_sponge(void);
 void check_indexed(void);
 
 void check_ntt(void);

@@ -64,6 +64,7 @@ void check_packing(void) {
   for (int bits = 1; bits <= 12; bits++) {
     size_t length = POLY_BYTES(bits);
     uint8_t *bytes = exact_buffer(length), *again = exact_buffer(length);
+    uint8_t *roomy = exact_buffer(length + POLY_PACK_EXCESS);
     memset(bytes, 0xff, length);
     for (int trial = 0; trial < 20; trial++) {
       poly p;
@@ -73,6 +74,8 @@ void check_packing(void) {
       }
       poly_pack(again, &p, bits);
       EXPECT(memcmp(again, bytes, length) == 0);
+      poly_pack_loosely(roomy, &p, bits);
+      EXPECT(memcmp(roomy, bytes, length) == 0);
       random_bytes(bytes, length);
     }
   }
@@ -94,18 +97,24 @@ static void make_candidates(uint8_t *block, int pattern) {
 
 // Every pattern of accepted lanes comes up, and with it every entry of the sampler's table.
 void check_uniform_sampler(void) {
-  poly *p = exact_aligned_buffer(sizeof *p);
-  uint8_t *block = exact_buffer(HASH_READER_BYTES);
+  poly *p = exact_aligned_buffer(2 * sizeof *p), neighbour;
+  random_bytes(&neighbour, sizeof neighbour);
+  p[1] = neighbour;
+  uint8_t *block = exact_buffer(SHAKE128_RATE);
+  uint64_t state[KECCAK_LANES * SHAKE128_RATE / 8] = {0};
   for (int trial = 0; trial < 1024; trial++) {
     poly expected;
     int count = 0;
     for (int blocks = 0; count < MLKEM_N; blocks++) {
       if (trial >= 512) {
-        random_bytes(block, HASH_READER_BYTES);
+        random_bytes(block, SHAKE128_RATE);
       } else {
         make_candidates(block, blocks == 0 ? trial % 256 : random_between(0, 255));
       }
-      uint32_t wanted = poly_sample_uniform(p, (uint32_t)(MLKEM_N - count), block);
+      for (int i = 0; i < SHAKE128_RATE / 8; i++) {
+        memcpy(&state[i * KECCAK_LANES], block + 8 * i, 8);
+      }
+      uint32_t wanted = poly_sample_uniform(p, (uint32_t)(MLKEM_N - count), state);
       for (int bit = 0; bit < 8 * SHAKE128_RATE && count < MLKEM_N; bit += 12) {
         int candidate = read_bits(block, bit, 12);
         if (candidate < MLKEM_Q) {
@@ -115,6 +124,7 @@ void check_uniform_sampler(void) {
       EXPECT(wanted == (uint32_t)(MLKEM_N - count));
     }
     EXPECT(memcmp(p, &expected, sizeof expected) == 0);
+    EXPECT(memcmp(p + 1, &neighbour, sizeof neighbour) == 0);
   }
 }
 

@@ -99,6 +99,24 @@ void check_queue(void) {
   }
 }
 
+void check_queue_for_sponge(void) {
+  uint8_t input[4 * SHA3_256_RATE], expected[32], digest[32];
+  random_bytes(input, sizeof input);
+  sha3_256(expected, input, sizeof input);
+  for (uint32_t early = SHA3_256_RATE; early <= sizeof input; early += SHA3_256_RATE) {
+    hash_queue queue;
+    sponge state;
+    sponge_init(&state, SHA3_256_RATE);
+    hash_queue_init(&queue);
+    hash_queue_add(&queue, hash_job_for_sponge(&state, input, early));
+    hash_queue_finish(&queue);
+    sponge_absorb(&state, input + early, sizeof input - early);
+    sponge_finish(&state, SHA3_SUFFIX);
+    sponge_squeeze(&state, digest, sizeof digest);
+    EXPECT(memcmp(digest, expected, sizeof digest) == 0);
+  }
+}
+
 void check_indexed(void) {
   for (size_t length = 4; length < SHA3_256_RATE; length++) {
     size_t count = length % 10;

@@ -46,6 +46,7 @@ static const struct {
     {"round-constants", check_round_constants},
     {"permutation", check_permutation},
     {"queue", check_queue},
+    {"queue-for-sponge", check_queue_for_sponge},
     {"indexed", check_indexed},
     {"ntt", check_ntt},
     {"inverse-ntt", check_inverse_ntt},

@@ -89,6 +89,12 @@ void check_ntt(void) {
     poly_ntt(&transform);
     expect_bound(&transform, POLY_NTT_BOUND);
     expect_transform(&p, &transform, 1);
+
+    fill(&p, 3, trial);
+    transform = p;
+    poly_ntt_of_noise(&transform);
+    expect_bound(&transform, POLY_NTT_BOUND);
+    expect_transform(&p, &transform, 1);
   }
 }
 
