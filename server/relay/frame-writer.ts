@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 
 const MAX_BATCH_BYTES = 32 * 1024;
-const MAX_COPIED_BYTES = 128 * 1024;
+const MAX_COPIED_BYTES = 16 * 1024;
 const FINAL_BINARY_FRAME = 0x82;
 
 /** An unmasked WebSocket frame, as in section 5.2 of RFC 6455. */

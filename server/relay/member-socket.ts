@@ -8,6 +8,7 @@ import { FRAME_OVERHEAD_BYTES, type RelayLimits } from './limits.js';
 import type { Traffic } from './metrics.js';
 import { ENDED_INLET } from './rooms.js';
 import type { FrameWriter } from './frame-writer.js';
+import { Unmasker } from './unmasker.js';
 
 const MAX_REASON_BYTES = 123;
 export const PINGS_PER_SECOND = 200;
@@ -61,6 +62,7 @@ export class MemberSocket implements Link {
     this.#stream = stream;
     this.#environment = environment;
     webSocket.on('message', this.#receive.bind(this));
+    stream.prependListener('data', new Unmasker().unmask);
     // Any byte is a sign of life, since a pong waits behind a large frame on a slow link.
     stream.on('data', () => {
       this.#wasHeard = true;
