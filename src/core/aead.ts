@@ -50,8 +50,16 @@ function transformLong(
   }
 }
 
-/** Returns the cipher text and then its tag. A key must never meet one nonce twice. */
-export function encrypt(core: Core, inputs: CipherInputs, plaintext: Uint8Array): Bytes {
+/**
+ * Returns the cipher text and then its tag, in `sealed`, which may begin with the plaintext itself.
+ * A key must never meet one nonce twice.
+ */
+export function encrypt(
+  core: Core,
+  inputs: CipherInputs,
+  plaintext: Uint8Array,
+  sealed: Bytes = new Uint8Array(plaintext.length + TAG_BYTES),
+): Bytes {
   const { exports } = core;
   const { length } = plaintext;
   try {
@@ -61,9 +69,9 @@ export function encrypt(core: Core, inputs: CipherInputs, plaintext: Uint8Array)
       core.heap.set(plaintext, text);
       exports.cipher_encrypt(state, text, length);
       exports.cipher_finish(state, text + length);
-      return core.take(text, length + TAG_BYTES);
+      sealed.set(core.heap.subarray(text, text + length + TAG_BYTES));
+      return sealed;
     }
-    const sealed = new Uint8Array(length + TAG_BYTES);
     const tag = core.reserve(TAG_BYTES);
     transformLong(core, 'cipher_encrypt', state, plaintext, sealed);
     exports.cipher_finish(state, tag);
@@ -74,8 +82,13 @@ export function encrypt(core: Core, inputs: CipherInputs, plaintext: Uint8Array)
   }
 }
 
-/** Returns nothing unless the tag is right. */
-export function decrypt(core: Core, inputs: CipherInputs, sealed: Uint8Array): Bytes | undefined {
+/** Returns nothing unless the tag is right. `allocate` makes the room for a long plaintext. */
+export function decrypt(
+  core: Core,
+  inputs: CipherInputs,
+  sealed: Uint8Array,
+  allocate = (length: number): Bytes => new Uint8Array(length),
+): Bytes | undefined {
   const { exports } = core;
   const length = sealed.length - TAG_BYTES;
   if (length < 0) return undefined;
@@ -86,7 +99,7 @@ export function decrypt(core: Core, inputs: CipherInputs, sealed: Uint8Array): B
       exports.cipher_decrypt(state, text, length);
       return exports.cipher_verify(state, text + length) ? core.take(text, length) : undefined;
     }
-    const plaintext = new Uint8Array(length);
+    const plaintext = allocate(length);
     transformLong(core, 'cipher_decrypt', state, sealed.subarray(0, length), plaintext);
     if (exports.cipher_verify(state, core.place(sealed.subarray(length)))) return plaintext;
     wipe(plaintext);
@@ -105,10 +118,20 @@ function numbered(key: Uint8Array, counter: number): CipherInputs {
 }
 
 /** `Seal` of docs/protocol.md. A key must never seal twice under one counter. */
-export function seal(key: Uint8Array, counter: number, plaintext: Uint8Array): Uint8Array {
-  return encrypt(loadedCore(), numbered(key, counter), plaintext);
+export function seal(
+  key: Uint8Array,
+  counter: number,
+  plaintext: Uint8Array,
+  sealed?: Bytes,
+): Uint8Array {
+  return encrypt(loadedCore(), numbered(key, counter), plaintext, sealed);
 }
 
-export function open(key: Uint8Array, counter: number, sealed: Uint8Array): Uint8Array | undefined {
-  return decrypt(loadedCore(), numbered(key, counter), sealed);
+export function open(
+  key: Uint8Array,
+  counter: number,
+  sealed: Uint8Array,
+  allocate?: (length: number) => Bytes,
+): Uint8Array | undefined {
+  return decrypt(loadedCore(), numbered(key, counter), sealed, allocate);
 }

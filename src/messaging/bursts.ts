@@ -1,5 +1,5 @@
 // A burst is one or more messages, or pieces of them, that a seat seals together.
-import { ascii, type Bytes, concat, equalBytes, NO_BYTES, uint32, wipe } from '../base/bytes.js';
+import { ascii, type Bytes, copyOf, equalBytes, NO_BYTES, wipe } from '../base/bytes.js';
 import {
   bytes,
   encode,
@@ -14,10 +14,12 @@ import {
   u32,
   u8,
 } from '../base/codec.js';
-import { open, seal } from '../core/aead.js';
+import { open, seal, TAG_BYTES } from '../core/aead.js';
 import { hash } from '../core/hash.js';
 import { MESSAGE_TAG_BYTES } from '../wire/limits.js';
+import { KIND } from './kinds.js';
 import type { Sign, Verify } from './signing.js';
+import { borrow, giveBack, isBorrowed } from './spares.js';
 
 export const MAX_PIECES = 1024;
 const COUNTER_BYTES = 4;
@@ -80,15 +82,43 @@ export interface BurstKey {
   readonly counter: number;
 }
 
-function envelope({ key, counter }: BurstKey, plaintext: Uint8Array): Bytes {
-  const message = concat(uint32(counter), seal(key, counter, plaintext));
-  wipe(plaintext);
+/** A message with its plaintext where the cipher text will be. */
+interface Draft {
+  readonly message: Bytes;
+  readonly plaintext: Bytes;
+}
+
+function draftOf<T>(layout: Layout<T>, value: T): Draft {
+  const message = borrow(COUNTER_BYTES + layout.size(value) + TAG_BYTES);
+  const end = layout.write(value, message, COUNTER_BYTES);
+  return { message, plaintext: message.subarray(COUNTER_BYTES, end) };
+}
+
+function envelope({ key, counter }: BurstKey, { message, plaintext }: Draft): Bytes {
+  seal(key, counter, plaintext, message.subarray(u32.write(counter, message, 0)));
   return message;
 }
 
 function unwrap(key: Uint8Array, message: Uint8Array): Uint8Array | undefined {
   if (message.length < COUNTER_BYTES) return undefined;
-  return open(key, u32.read(new Reader(message)), message.subarray(COUNTER_BYTES));
+  return open(key, u32.read(new Reader(message)), message.subarray(COUNTER_BYTES), borrow);
+}
+
+/** A whole part of a stream is borrowed in its turn, for its reader to give back. */
+function copyOut(piece: Piece): Piece {
+  const { length } = piece.data;
+  const data =
+    piece.kind === KIND.stream && !isCut(piece) ? borrow(length) : new Uint8Array(length);
+  data.set(piece.data);
+  return { ...piece, topic: copyOf(piece.topic), data };
+}
+
+/** Gives back a plaintext that was borrowed, and returns a burst that does not need it. */
+function apartFrom(plaintext: Uint8Array, burst: Burst | undefined): Burst | undefined {
+  if (!isBorrowed(plaintext)) return burst;
+  const copy = burst && { ...burst, pieces: burst.pieces.map(copyOut) };
+  giveBack(plaintext);
+  return copy;
 }
 
 /** Other members hold the burst key too, so only a collision-resistant digest binds the data. */
@@ -108,6 +138,7 @@ function withPrivateKey<T>(pairKey: Uint8Array, key: Uint8Array, use: (key: Byte
 }
 
 export interface Sealed {
+  /** May be borrowed. */
   readonly message: Bytes;
   /** One for each receiver of a tagged burst, and otherwise empty. */
   readonly tags: Bytes;
@@ -116,22 +147,22 @@ export interface Sealed {
 export function sealSigned(under: BurstKey, burst: Burst, sign: Sign): Sealed {
   const encoded = encode(burstLayout, burst);
   const signature = sign(digestOf(under.key, encoded), CONTEXT);
-  const message = envelope(under, encode(signedLayout, { burst: encoded, signature }));
+  const message = envelope(under, draftOf(signedLayout, { burst: encoded, signature }));
   wipe(encoded);
   return { message, tags: NO_BYTES };
 }
 
 export function sealTagged(under: BurstKey, burst: Burst, pairKeys: readonly Uint8Array[]): Sealed {
-  const encoded = encode(burstLayout, burst);
-  const digest = digestOf(under.key, encoded);
+  const draft = draftOf(burstLayout, burst);
+  const digest = digestOf(under.key, draft.plaintext);
   const tags = new Uint8Array(pairKeys.length * MESSAGE_TAG_BYTES);
   pairKeys.forEach((pairKey, i) => tags.set(tagOf(pairKey, digest), i * MESSAGE_TAG_BYTES));
-  return { message: envelope(under, encoded), tags };
+  return { message: envelope(under, draft), tags };
 }
 
 export function sealPrivate({ key, counter }: BurstKey, burst: Burst, pairKey: Uint8Array): Sealed {
   const message = withPrivateKey(pairKey, key, (privateKey) =>
-    envelope({ key: privateKey, counter }, encode(burstLayout, burst)),
+    envelope({ key: privateKey, counter }, draftOf(burstLayout, burst)),
   );
   return { message, tags: NO_BYTES };
 }
@@ -147,9 +178,11 @@ export function openSigned(
   message: Uint8Array,
   verify: Verify,
 ): Burst | undefined {
-  const signed = tryDecode(signedLayout, unwrap(key, message));
-  if (!signed || !verify(signed.signature, digestOf(key, signed.burst), CONTEXT)) return undefined;
-  return readShared(signed.burst);
+  const plaintext = unwrap(key, message);
+  if (!plaintext) return undefined;
+  const signed = tryDecode(signedLayout, plaintext);
+  const isGood = signed && verify(signed.signature, digestOf(key, signed.burst), CONTEXT);
+  return apartFrom(plaintext, isGood ? readShared(signed.burst) : undefined);
 }
 
 /** `pairKeys` are those that the sender has lately opened with this member. */
@@ -162,9 +195,8 @@ export function openTagged(
   const encoded = unwrap(key, message);
   if (!encoded) return undefined;
   const digest = digestOf(key, encoded);
-  return pairKeys.some((pairKey) => equalBytes(tagOf(pairKey, digest), tag))
-    ? readShared(encoded)
-    : undefined;
+  const isGood = pairKeys.some((pairKey) => equalBytes(tagOf(pairKey, digest), tag));
+  return apartFrom(encoded, isGood ? readShared(encoded) : undefined);
 }
 
 export function openPrivate(
@@ -174,7 +206,7 @@ export function openPrivate(
 ): Burst | undefined {
   for (const pairKey of pairKeys) {
     const encoded = withPrivateKey(pairKey, key, (privateKey) => unwrap(privateKey, message));
-    if (encoded) return tryDecode(burstLayout, encoded);
+    if (encoded) return apartFrom(encoded, tryDecode(burstLayout, encoded));
   }
   return undefined;
 }

@@ -3,6 +3,7 @@ import { ConclaveError, describeMember } from '../../base/errors.js';
 import { MAX_PIECES, type Piece } from '../../messaging/bursts.js';
 import { KIND } from '../../messaging/kinds.js';
 import { sealedLength } from '../../messaging/old-messages.js';
+import { giveBack } from '../../messaging/spares.js';
 import { SEND_WINDOW_BYTES, SEND_WINDOW_FRAMES } from '../../wire/limits.js';
 import { needsNewWire, violation } from './close-reasons.js';
 import type { Connection } from './connection.js';
@@ -302,6 +303,7 @@ export class Outbox {
     this.#bytesInFlight += bytes;
     this.owedSince = Math.min(this.owedSince, this.#context.now);
     this.#connection.send({ type: 'send', number, serial: epoch.attempt.serial, ...frame });
+    giveBack(frame.message);
   }
 
   #rewind(accepted: number): void {

@@ -1,9 +1,10 @@
 import { copyOf, decodeText, NO_BYTES } from '../../base/bytes.js';
 import type { Clock } from '../../base/clock.js';
-import { encode, tryDecode } from '../../base/codec.js';
+import { tryDecode } from '../../base/codec.js';
 import { ConclaveError, type Member } from '../../base/errors.js';
 import { MAX_METADATA_BYTES } from '../../identity/cards.js';
 import { KIND } from '../../messaging/kinds.js';
+import { borrow, giveBack } from '../../messaging/spares.js';
 import type { Events } from '../events.js';
 import type { Incoming, Outgoing } from '../machine/effects.js';
 import { Download } from './download.js';
@@ -33,11 +34,14 @@ export class Streams {
   constructor(clock: Clock, events: Events, send: (message: Outgoing) => Promise<void>) {
     this.#clock = clock;
     this.#events = events;
-    this.#send = (fields, to, topic = NO_BYTES) => {
+    this.#send = async (fields, to, topic = NO_BYTES) => {
       const part = { offset: 0, isText: false, data: NO_BYTES, ...fields };
       // A receiver's answers do not wait behind its own streams.
       const isBulk = !['read', 'received', 'decline'].includes(part.part);
-      return send({ kind: KIND.stream, topic, to, data: encode(partLayout, part), isBulk });
+      const data = borrow(partLayout.size(part));
+      partLayout.write(part, data, 0);
+      await send({ kind: KIND.stream, topic, to, data, isBulk });
+      giveBack(data);
     };
   }
 
@@ -69,6 +73,7 @@ export class Streams {
     } else if (isPrivate) {
       this.#uploads.get(part.id)?.receive(from, part);
     }
+    giveBack(message.data);
   }
 
   /** The app has begun to listen. */
