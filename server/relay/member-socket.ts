@@ -128,7 +128,8 @@ export class MemberSocket implements Link {
   }
 
   #receive(frame: Buffer, isBinary: boolean): void {
-    if (this.#end) return;
+    // ws reads a broken socket's last bytes past the unmasker. The member sends them again.
+    if (this.#end || this.#stream.destroyed) return;
     this.#environment.traffic.bytesReceived += frame.length;
     if (!isBinary) {
       this.close(CLOSE.malformed, 'frames must be binary');
