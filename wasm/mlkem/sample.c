@@ -26,7 +26,7 @@ uint32_t poly_sample_uniform(void *output, uint32_t wanted, const uint64_t *stat
   static const uint8_t byte_pairs[2][16] = {
       {0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11},
       {4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12, 13, 14, 14, 15}};
-  const uint8_t (*volatile in_memory)[16] = byte_pairs;
+  const uint8_t (*volatile in_memory)[16] = byte_pairs; // or V8 rebuilds them in the loop
   const vec to_top = vec_splat_pair16(16, 1), q = vec_splat16(MLKEM_Q);
   int16_t *end = ((poly *)output)->coefficients + MLKEM_N, *out = end - wanted;
   vec spread[STEP_VECTORS], beyond[STEP_VECTORS];

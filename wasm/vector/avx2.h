@@ -37,11 +37,11 @@ VEC_INLINE void vec_store_blocks(void *to, ptrdiff_t stride, vec a) {
   _mm_storeu_si128(second, _mm256_extracti128_si256(a, 1));
 }
 
-// Compilers turn a multiplication by a constant they can see into slower shifts and additions.
 VEC_INLINE vec vec_load_words(const uint64_t *from, ptrdiff_t stride) {
   return (vec)(vec64){from[0], from[stride], from[stride], from[2 * stride]};
 }
 
+// Compilers turn a multiplication by a constant they can see into slower shifts and additions.
 VEC_INLINE vec vec_splat16(int16_t value) {
   vec a = _mm256_set1_epi16(value);
   __asm__("" : "+x"(a));

@@ -52,13 +52,13 @@ VEC_INLINE void vec_store_blocks(void *to, ptrdiff_t stride, vec a) {
   vec_store(to, a);
 }
 
-// These three make constants. They can be slow, so call them outside loops.
 // Of words that lie `stride` words apart, block i takes words i and i + 1.
 VEC_INLINE vec vec_load_words(const uint64_t *from, ptrdiff_t stride) {
   const uint64_t words[2] = {from[0], from[stride]};
   return vec_load(words);
 }
 
+// These three make constants. They can be slow, so call them outside loops.
 VEC_INLINE vec vec_splat16(int16_t value) { RETURN_LANES(i16, value); }
 
 VEC_INLINE vec vec_splat_pair16(int16_t even, int16_t odd) {
