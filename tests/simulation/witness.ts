@@ -56,12 +56,20 @@ export class Witness {
       gone: new Set(client.gone),
       hasFailed: false,
       roster: client.room.epoch.members,
+      /** Those who were in every epoch that it can have been sent under. */
+      throughout: client.room.epoch.members,
       company: this.#world.clients.filter(({ room }) =>
         room?.epoch.members.some(({ id }) => id === client.room.self.id),
       ),
     };
     this.#sent.set(labelOf(text), message);
+    const stop = client.room.on('epoch', ({ members }) => {
+      message.throughout = message.throughout.filter(({ id }) =>
+        members.some((it) => it.id === id),
+      );
+    });
     await this.track(client.room.send(text, { to }), () => (message.hasFailed = true));
+    stop();
     return text;
   }
 
@@ -105,14 +113,15 @@ export class Witness {
     for (const client of survivors) {
       const got = new Set(client.texts.map(labelOf));
       const { gap } = client.events;
-      for (const [label, { from, to, hasFailed, text, roster, company }] of this.#sent) {
+      for (const [label, message] of this.#sent) {
+        const { from, to, hasFailed, text, roster, throughout, company } = message;
         if (from === client || got.has(label) || !survivors.includes(from)) continue;
         const isThere = ({ id }) => client.ids.has(id);
         // A long message may begin before a newcomer's first epoch, and end in it.
         if (text.length > 1000 && !roster.some(isThere)) continue;
         const wasMeant = to
           ? client.ids.has(to) && !hasFailed && !mayLose
-          : epochOf.get(label)?.members.some(isThere);
+          : (epochOf.get(label)?.members ?? (hasFailed ? [] : throughout)).some(isThere);
         const wasTold = gap.some((it) => !it.from || it.from.name === from.name);
         // One who has yet to meet the sender may be set aside as the epoch is made, and never hold it.
         const wasSetAside = !company.includes(client) && !client.shown.has(epochOf.get(label)?.id);
