@@ -122,14 +122,14 @@ static void make_room(hash_queue *queue) {
   }
 }
 
-OUT_OF_LINE hash_job *hash_queue_last_place(hash_queue *queue) {
+OUT_OF_LINE uint32_t hash_queue_last_place(hash_queue *queue) {
   make_room(queue);
-  return &queue->waiting[queue->end++ % HASH_QUEUE_CAPACITY];
+  return queue->end++ % HASH_QUEUE_CAPACITY;
 }
 
-OUT_OF_LINE hash_job *hash_queue_first_place(hash_queue *queue) {
+OUT_OF_LINE uint32_t hash_queue_first_place(hash_queue *queue) {
   make_room(queue);
-  return &queue->waiting[--queue->first % HASH_QUEUE_CAPACITY];
+  return --queue->first % HASH_QUEUE_CAPACITY;
 }
 
 OUT_OF_LINE void hash_queue_init(hash_queue *queue) {

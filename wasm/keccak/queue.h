@@ -68,18 +68,18 @@ static inline hash_job hash_job_for_sponge(sponge *state, const uint8_t *input, 
 
 void hash_queue_init(hash_queue *queue);
 
-// A new place at the back of the line, or at its front, which the caller fills at once.
-hash_job *hash_queue_last_place(hash_queue *queue);
-hash_job *hash_queue_first_place(hash_queue *queue);
+// A new place in `waiting`, at the back of the line or at its front. The caller fills it at once.
+uint32_t hash_queue_last_place(hash_queue *queue);
+uint32_t hash_queue_first_place(hash_queue *queue);
 
 // These leave a job to be done by the time hash_queue_finish returns. Long jobs should go first,
 // so that the lanes end together. If the queue is full, they first do some of its work.
 static inline void hash_queue_add(hash_queue *queue, hash_job job) {
-  *hash_queue_last_place(queue) = job;
+  queue->waiting[hash_queue_last_place(queue)] = job;
 }
 
 static inline void hash_queue_add_first(hash_queue *queue, hash_job job) {
-  *hash_queue_first_place(queue) = job;
+  queue->waiting[hash_queue_first_place(queue)] = job;
 }
 
 // Does a job ahead of those that wait, which meanwhile fill the other lanes.
