@@ -74,7 +74,7 @@ typedef struct {
   field_constant wide, narrow[2];
 } root_trio;
 
-VEC_INLINE void two_layers(vec v[4], root_trio roots, vec q) {
+VEC_SHARED void two_layers(vec v[4], root_trio roots, vec q) {
   IN_REGISTERS for (int i = 0; i < 2; i++) { butterfly(&v[i], &v[i + 2], roots.wide, q); }
   IN_REGISTERS for (int i = 0; i < 2; i++) {
     butterfly(&v[2 * i], &v[2 * i + 1], roots.narrow[i], q);
@@ -82,7 +82,7 @@ VEC_INLINE void two_layers(vec v[4], root_trio roots, vec q) {
 }
 
 // The inverse takes each layer's roots in the opposite order.
-VEC_INLINE void two_inverse_layers(vec v[4], root_trio roots, vec q) {
+VEC_SHARED void two_inverse_layers(vec v[4], root_trio roots, vec q) {
   IN_REGISTERS for (int i = 0; i < 2; i++) {
     inverse_butterfly(&v[2 * i], &v[2 * i + 1], roots.narrow[1 - i], q);
   }

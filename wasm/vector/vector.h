@@ -30,12 +30,14 @@
 #include "vector/portable.h"
 #endif
 
-// For a loop over vectors that should stay in registers. In plain C they do not fit, so unrolling
-// would only add to the download.
+// For a loop, and for a long helper with several callers, whose vectors should stay in registers.
+// In plain C they do not fit, so unrolling or expanding would only add to the download.
 #if VEC64_LANES == 1
 #define IN_REGISTERS ROLLED
+#define VEC_SHARED OUT_OF_LINE static
 #else
 #define IN_REGISTERS _Pragma("GCC unroll 8")
+#define VEC_SHARED VEC_INLINE
 #endif
 
 #define VEC_BYTES (16 * VEC_BLOCKS)
