@@ -8,7 +8,6 @@ import { FRAME_OVERHEAD_BYTES, type RelayLimits } from './limits.js';
 import type { Traffic } from './metrics.js';
 import { ENDED_INLET } from './rooms.js';
 import type { FrameWriter } from './frame-writer.js';
-import { Unmasker } from './unmasker.js';
 
 const MAX_REASON_BYTES = 123;
 export const PINGS_PER_SECOND = 200;
@@ -62,7 +61,6 @@ export class MemberSocket implements Link {
     this.#stream = stream;
     this.#environment = environment;
     webSocket.on('message', this.#receive.bind(this));
-    stream.prependListener('data', new Unmasker().unmask);
     // Any byte is a sign of life, since a pong waits behind a large frame on a slow link.
     stream.on('data', () => {
       this.#wasHeard = true;
@@ -128,8 +126,7 @@ export class MemberSocket implements Link {
   }
 
   #receive(frame: Buffer, isBinary: boolean): void {
-    // ws reads a broken socket's last bytes past the unmasker. The member sends them again.
-    if (this.#end || this.#stream.destroyed) return;
+    if (this.#end) return;
     this.#environment.traffic.bytesReceived += frame.length;
     if (!isBinary) {
       this.close(CLOSE.malformed, 'frames must be binary');
