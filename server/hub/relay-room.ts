@@ -3,8 +3,9 @@ import { Alarm } from '../../src/base/clock.js';
 import { encode } from '../../src/base/codec.js';
 import { keepNewest } from '../../src/base/collections.js';
 import { CLOSE, type CloseCode } from '../../src/wire/close-codes.js';
-import { type FromMember, type MemberFrame, relayFrames } from '../../src/wire/frames.js';
+import { type MemberFrame, relayFrames } from '../../src/wire/frames.js';
 import { MAX_MEMBERS } from '../../src/wire/limits.js';
+import { Dispatcher } from './dispatcher.js';
 import { Disputes } from './disputes.js';
 import { KeyDesk } from './key-desk.js';
 import { Merging } from './merging.js';
@@ -50,7 +51,7 @@ export interface RoomContents {
   readonly serial: number;
 }
 
-/** One room's seats. It hands each frame to the part that it is for, and then lets them all proceed. */
+/** One room's seats, from their first connection to their end. After each change it lets its parts proceed. */
 export class RelayRoom {
   readonly post: PostOffice;
   readonly #environment: HubEnvironment;
@@ -65,6 +66,7 @@ export class RelayRoom {
   readonly #posting: Posting;
   readonly #presence: Presence;
   readonly #permits: PermitDesk;
+  readonly #dispatcher: Dispatcher;
   readonly #ticker: Alarm;
   /** Lets the changes of one turn of the event loop be weighed together. */
   readonly #soon: Alarm;
@@ -103,6 +105,14 @@ export class RelayRoom {
     this.#posting = new Posting(this.post, this.#probation, this.#occupants);
     this.#presence = new Presence(environment, this.post);
     this.#permits = new PermitDesk(roomId, environment);
+    this.#dispatcher = new Dispatcher({
+      ...parts,
+      occupants: this.#occupants,
+      vetting: this.#vetting,
+      posting: this.#posting,
+      permits: this.#permits,
+      wakeSoon: () => this.#proceedSoon(),
+    });
     this.#ticker = new Alarm(environment.clock);
     this.#soon = new Alarm(environment.clock);
   }
@@ -186,30 +196,7 @@ export class RelayRoom {
   /** Throws a Violation if the frame breaks a rule. */
   receive(occupant: Occupant, frame: MemberFrame): void {
     if (this.#presence.hear(occupant)) this.#proceedSoon();
-    switch (frame.type) {
-      case 'join':
-        throw new Violation(CLOSE.malformed, 'a second join frame');
-      case 'send':
-        this.post.forward(occupant, frame, this.#occupants.get(frame.to));
-        return;
-      case 'object':
-        this.#noteVerdicts(occupant, frame.verdicts);
-        if (occupant.table?.record(occupant, frame)) this.#proceed();
-        return;
-      case 'submit':
-      case 'done':
-      case 'complain':
-      case 'hand':
-        if (!occupant.table) occupant.flow.countRequest();
-        else if (occupant.table.record(occupant, frame)) this.#proceed();
-        return;
-      case 'leave':
-        this.evict(occupant, CLOSE.normal, 'the member has left');
-        return;
-      default:
-        occupant.flow.countRequest();
-        this.#serve(occupant, frame);
-    }
+    this.#dispatcher.dispatch(occupant, frame);
   }
 
   /** The connection has ended. Only an old member's seat ends with it. */
@@ -294,75 +281,6 @@ export class RelayRoom {
   #showRules(link: Link, table: Table | undefined): void {
     const notices = table?.board.notices ?? [];
     if (notices.length > 0) link.send(encode(relayFrames, { type: 'board', notices }));
-  }
-
-  #serve(
-    occupant: Occupant,
-    frame: Exclude<MemberFrame, { round: number } | { type: 'join' | 'send' | 'leave' }>,
-  ): void {
-    const { table } = occupant;
-    switch (frame.type) {
-      case 'ping':
-        occupant.send({ type: 'pong' });
-        return;
-      case 'pong':
-      case 'received':
-        this.#noteRead(occupant, frame);
-        return;
-      case 'media':
-        occupant.hasMedia = frame.isOn;
-        return;
-      case 'ready':
-        this.post.noteReady(occupant, frame.serial);
-        return;
-      case 'fetch':
-        for (const seat of frame.seats) {
-          const owner = this.#occupants.get(seat);
-          if (!owner || !occupant.known?.holds(owner)) continue;
-          occupant.flow.countBytes(owner.seatKey?.record.length ?? 0);
-          this.#keys.show(occupant, owner, 'messages');
-        }
-        return;
-      case 'open': {
-        const owner = this.#occupants.get(frame.seat);
-        if (owner) this.#keys.open(occupant, owner, frame.opening);
-        table?.officers.offerTo(occupant);
-        return;
-      }
-      case 'post':
-        this.#posting.take(occupant, frame.notice);
-        return;
-      case 'verdict':
-        this.#noteVerdicts(occupant, frame.verdicts);
-        return;
-      case 'permit':
-        this.#permits.ask(occupant);
-        break;
-      case 'rekey':
-        table?.rekey(occupant, frame.serial);
-        break;
-      case 'publish':
-        if (!this.#keys.publish(occupant, frame)) return;
-        if (occupant.join.claimsHost) this.#vetting.claimants.add(occupant);
-        table?.noteSeatKey(occupant);
-    }
-    this.#proceedSoon();
-  }
-
-  #noteRead(occupant: Occupant, frame: FromMember<'pong' | 'received'>): void {
-    const roundTripMs = frame.type === 'pong' ? occupant.pulse.notePong() : undefined;
-    if (roundTripMs !== undefined) occupant.noteRoundTrip(roundTripMs);
-    occupant.mailbox.confirm(frame.read);
-    this.post.releaseSenders();
-  }
-
-  #noteVerdicts(judge: Occupant, verdicts: FromMember<'verdict'>['verdicts']): void {
-    for (const { seat, verdict } of verdicts) {
-      const other = this.#occupants.get(seat);
-      const isKnown = other && (judge.views.has(other) || judge.known?.holds(other));
-      if (isKnown && verdict !== 'unproven') judge.judge(other, verdict);
-    }
-    this.#proceedSoon();
   }
 
   #proceedSoon(): void {
